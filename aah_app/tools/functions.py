@@ -21,6 +21,8 @@ from aah_app.tools.threads import ToolError
 
 STATE = "state"
 
+T = typing.TypeVar("T")
+
 
 def is_langchain_tool(target: Any) -> bool:
     tools = sys.modules.get("langchain_core.tools")  # whoever made one has imported it
@@ -102,7 +104,7 @@ def _call_function(function: Callable[..., Any], arguments: Json, state: Json | 
     values = _typed(function, arguments) | ({} if state is None else {STATE: state})
     leading = [
         values.pop(name)
-        for name, parameter in inspect.signature(function).parameters.items()
+        for name, parameter in _signature(function).parameters.items()
         if parameter.kind is parameter.POSITIONAL_ONLY and name in values
     ]
     return function(*leading, **values)
@@ -149,7 +151,7 @@ def _refusal(error: Exception) -> str:
 
 def _takes_state(function: Callable[..., Any]) -> bool:
     """`state: str` is an ordinary argument, as in an address."""
-    parameter = inspect.signature(function).parameters.get(STATE)
+    parameter = _signature(function).parameters.get(STATE)
     if parameter is None:
         return False
     hint = parameter.annotation
@@ -170,12 +172,16 @@ def _typed(function: Callable[..., Any], arguments: Json) -> Json:
     return arguments | {str(field.alias): getattr(values, name) for name, field in model.model_fields.items()}
 
 
+def _once_per_function(work: Callable[[Callable[..., Any]], T]) -> Callable[[Callable[..., Any]], T]:
+    cached = functools.lru_cache(maxsize=1024)(work)
+    return lambda function: cached(function) if isinstance(function, Hashable) else work(function)
+
+
+_signature = _once_per_function(inspect.signature)
+
+
+@_once_per_function
 def _arguments_model(function: Callable[..., Any]) -> type[BaseModel]:
-    return _cached_model(function) if isinstance(function, Hashable) else _cached_model.__wrapped__(function)
-
-
-@functools.lru_cache(maxsize=1024)
-def _cached_model(function: Callable[..., Any]) -> type[BaseModel]:
     fields: dict[str, Any] = {}
     for number, (name, parameter) in enumerate(inspect.signature(function, eval_str=True).parameters.items()):
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):

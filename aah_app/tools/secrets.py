@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from functools import lru_cache
 from typing import Any
 from urllib.parse import quote, quote_plus
 
@@ -39,11 +40,16 @@ def name_variables(scenario: Scenario) -> None:
 
 def redact(value: Any) -> Any:
     """Text or JSON without the values of named variables, or of any variable that is called like a secret."""
-    shortest = {name: _SHORTEST_GUESSED for name in list(os.environ) if _SECRET_NAME.search(name)}
+    shortest = {name: _SHORTEST_GUESSED for name in list(os.environ) if _is_called_secret(name)}
     shortest |= dict.fromkeys(list(_named), _SHORTEST_NAMED)
     secrets = {found for name, least in shortest.items() if len(found := os.environ.get(name, "").strip()) >= least}
     forms = {form for secret in secrets for form in _forms(secret)}
     return _without(value, sorted(forms, key=len, reverse=True))
+
+
+@lru_cache(maxsize=4096)
+def _is_called_secret(name: str) -> bool:
+    return bool(_SECRET_NAME.search(name))
 
 
 def _forms(secret: str) -> set[str]:

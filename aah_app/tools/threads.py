@@ -2,11 +2,18 @@
 
 import asyncio
 import concurrent.futures
+import contextvars
+import queue
 import threading
 from collections.abc import Callable
 from typing import TypeVar
 
 T = TypeVar("T")
+
+_IDLE_SECONDS = 5
+_idle: list["queue.SimpleQueue[Callable[[], None]]"] = []
+"""The inbox of each thread that has nothing to do."""
+_idle_lock = threading.Lock()
 
 
 class ToolError(Exception):
@@ -14,7 +21,7 @@ class ToolError(Exception):
 
 
 def start(work: Callable[[], T]) -> concurrent.futures.Future[T]:
-    """Run `work` in a daemon thread of its own: hung calls would fill a pool, and the process would wait for it."""
+    """Run `work` in an idle daemon thread, or a new one. Hung calls would fill a pool, and the exit would wait."""
     future: concurrent.futures.Future[T] = concurrent.futures.Future()
     future.set_running_or_notify_cancel()
 
@@ -26,8 +33,28 @@ def start(work: Callable[[], T]) -> concurrent.futures.Future[T]:
             is_ordinary = isinstance(error, Exception) and not isinstance(error, StopIteration)
             future.set_exception(error if is_ordinary else ToolError(f"{type(error).__name__}: {error}"))
 
-    threading.Thread(target=run, daemon=True, name="aah-tool").start()
+    with _idle_lock:
+        inbox = _idle.pop() if _idle else None
+    if inbox is None:
+        inbox = queue.SimpleQueue()
+        threading.Thread(target=_serve, args=[inbox], daemon=True, name="aah-tool").start()
+    inbox.put(run)
     return future
+
+
+def _serve(inbox: "queue.SimpleQueue[Callable[[], None]]") -> None:
+    while True:
+        try:
+            job = inbox.get(timeout=_IDLE_SECONDS)
+        except queue.Empty:
+            with _idle_lock:
+                if inbox in _idle:  # otherwise a job is on its way
+                    return _idle.remove(inbox)
+            continue
+        contextvars.Context().run(job)  # as fresh as in a new thread
+        del job
+        with _idle_lock:
+            _idle.append(inbox)
 
 
 async def in_thread(work: Callable[[], T]) -> T:

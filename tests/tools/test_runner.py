@@ -155,6 +155,16 @@ async def test_hung_calls_time_out_and_hold_up_no_other(tools):
     assert (await call(scenario, "release")).content == "done"
 
 
+async def test_a_call_finds_no_context_that_an_earlier_one_left(tools):
+    scenario = tools("""
+        import decimal
+        def narrow():
+            before, decimal.getcontext().prec = decimal.getcontext().prec, 2
+            return before
+    """)
+    assert {(await call(scenario, "narrow")).content for _ in range(20)} == {"28"}
+
+
 def test_a_hung_call_lets_the_process_end_and_prints_stay_off_standard_output(tools):
     scenario = tools("import time\nprint('loading')\ndef hang(): time.sleep(3600)", timeout=0.1)
     script = (

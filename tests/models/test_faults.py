@@ -115,6 +115,7 @@ async def test_a_compatible_server_gets_nothing_that_is_meant_for_openai(own_key
         await model_on(server, 'key_variable = "OWN"' if own_key else "").complete(HELLO)
     headers = server.requests[0].headers
     assert "private" not in json.dumps(headers) and ("authorization" in headers) == bool(own_key)
+    assert not [name for name in headers if name.startswith("x-stainless")]
 
 
 @every_api

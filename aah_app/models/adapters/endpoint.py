@@ -26,6 +26,10 @@ from aah_app.models.specs import Spec
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _CONNECT_SECONDS = 10
+# What the SDK tells OpenAI about this computer. Other servers have no use for it.
+_TELEMETRY = [
+    f"X-Stainless-{name}" for name in ("Lang", "Package-Version", "OS", "Arch", "Runtime", "Runtime-Version", "Async")
+]
 _SHORTEST_REAL_KEY = 12  # shorter ones are placeholders such as "ollama", which a reply may well contain
 
 
@@ -64,7 +68,10 @@ class Endpoint:
     async def send(self, path: str, body: Json) -> Json:
         options = {}
         if self.spec.kind == "compatible":
-            options["headers"] = {"Authorization": f"Bearer {self._key}" if self._key else self._sdk.Omit()}
+            options["headers"] = {
+                "Authorization": f"Bearer {self._key}" if self._key else self._sdk.Omit(),
+                "X-Stainless-Retry-Count": self._sdk.Omit(),
+            }
         try:
             response = await self._client.post(
                 self._base_url + path, cast_to=httpx2.Response, content=encode(body), options=options
@@ -121,7 +128,7 @@ class Endpoint:
             return sdk.AsyncOpenAI(http_client=sdk.DefaultAioHttpClient(**http), **common)
         # The SDK reads these from the environment, where they are meant for OpenAI alone.
         custom = re.findall(r"^\s*([^:\s]+)\s*:", os.environ.get("OPENAI_CUSTOM_HEADERS", ""), re.MULTILINE)
-        headers = dict.fromkeys(["OpenAI-Organization", "OpenAI-Project", *custom], sdk.Omit())
+        headers = dict.fromkeys(["OpenAI-Organization", "OpenAI-Project", *custom, *_TELEMETRY], sdk.Omit())
         return sdk.AsyncOpenAI(http_client=sdk.DefaultAioHttpClient(**http), default_headers=headers, **common)
 
     def _refusal(self, status: int, response: httpx2.Response) -> ModelError:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from aah_app.cli.terminal import INTERRUPTED, say
+from aah_app.core.collector import calm_collector
 from aah_app.core.errors import AahError
 from aah_app.core.wording import counted
 from aah_app.models.metered import MeteredModels
@@ -67,6 +68,7 @@ class BatchConsole:
 
     async def watch(self, work: Awaitable[None]) -> None:
         _stop_on_sigterm()
+        calm_collector()
         showing = asyncio.create_task(self._draw_bar() if sys.stderr.isatty() else self._log_progress())
         try:
             await work

@@ -4,6 +4,17 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+
+
+def calm_collector() -> None:
+    """For a process that has loaded its libraries and now runs sessions.
+
+    The libraries' objects are left out of collections, and sessions' objects mostly get to die before one is due.
+    """
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+
 
 @contextmanager
 def collector_paused() -> Iterator[None]:

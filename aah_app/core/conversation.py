@@ -11,7 +11,8 @@ from aah_app.core.state import SessionState
 
 def conversation(state: SessionState) -> list[BaseMessage]:
     """The messages so far. To see what was sent for a reply, fold the events up to its `seen` first."""
-    messages: list[BaseMessage] = [SystemMessage(state.prompts.system), HumanMessage(state.query)]
+    # Without `id=None`, langchain-core draws a UUID for each message, which costs as much as the rest of it.
+    messages: list[BaseMessage] = [SystemMessage(state.prompts.system, id=None), HumanMessage(state.query, id=None)]
     through_calls = {request.id for request in state.requests if request.call_id is not None}
     # What a helper says between turns waits for the next request: providers want results right after their calls.
     unsent: list[tuple[int, HumanMessage]] = []
@@ -32,6 +33,7 @@ def conversation(state: SessionState) -> list[BaseMessage]:
 def _ai_message(reply: ev.Reply) -> AIMessage:
     return AIMessage(
         reply.text,
+        id=None,
         tool_calls=[
             tool_call(name=call.name, args=call.arguments, id=call.id)
             for call in reply.calls
@@ -55,6 +57,7 @@ def _tool_message(result: ev.ToolResult, state: SessionState) -> ToolMessage:
         artifact |= {"question": record.request.text, "action": record.help.action, "said": record.help.text}
     return ToolMessage(
         result.content,
+        id=None,
         tool_call_id=result.call_id,
         name=record.call.name,
         status="success" if looks_fine else "error",

@@ -294,6 +294,9 @@ def parse_body(data: Any) -> Body:
     return _bodies().validate_python(data)
 
 
+_encode = json.JSONEncoder(separators=(",", ":"), default=str).encode
+
+
 def to_json(value: Any) -> str:
     """ASCII-only JSON, which carries lone surrogates, NUL and U+2028 through SQLite and files."""
-    return json.dumps(value, separators=(",", ":"), default=str)
+    return _encode(value)

@@ -33,7 +33,7 @@ class Engine:
                 body = await self._step(log)
             except ModelError as error:
                 body = ev.Interrupted(message=str(error))
-            await log.append_or_keep(partial(_if_still_due, body, progress))
+            await log.append_or_keep(partial(_if_still_due, body, progress), then=ending)
 
     async def _step(self, log: SessionLog) -> ev.Body:
         state = log.state

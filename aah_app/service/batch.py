@@ -91,7 +91,7 @@ class Batch:
     async def _settle(self, cell: Cell, retry: bool = True) -> None:
         earlier = None
         try:
-            log = await self._bench.create(cell.scenario, cell.task, cell.config, cell.session)
+            log = await self._bench.create(cell.scenario, cell.task, cell.config, cell.session, to_run=True)
             await self._adopt(log.state, cell)
             earlier = loss_of(log.state, self._grid.judge)
             if (retry or earlier is None) and not await self._finish(log):
@@ -123,7 +123,8 @@ class Batch:
         """False where another process has the session."""
         judge, verdict = self._grid.judge, judge_verdict(log.state)
         if not log.state.ended or (judge and judge == log.state.config.judge and needs_judge(log.state)):
-            await log.append(partial(actions.resume, ""))
+            if log.state.status != "running":
+                await log.append(partial(actions.resume, ""))
             state = await self._bench.run(log)
             if state.error is None and (not state.ended or needs_judge(state)):
                 return False

@@ -63,6 +63,7 @@ class Workbench:
         played = PlayedTools(self.store, self.writer, self.models)
         self._engine = Engine(self.models, CallRunner(self.catalog.scenario, self.runner, played))
         self._leases = Leases(self.store)
+        self._leased_ahead: set[str] = set()
         self._logs: WeakValueDictionary[str, SessionLog] = WeakValueDictionary()
         self._running: dict[str, asyncio.Task[bool]] = {}
         self._retries: dict[str, asyncio.TimerHandle] = {}
@@ -81,23 +82,31 @@ class Workbench:
             log = self._logs[session] = SessionLog(self.store.state(session), self.store, self.writer)
         return log
 
-    async def create(self, scenario: Scenario, task: Task, config: ev.Config, session: str | None = None) -> SessionLog:
-        """Log a new session, not yet run. Where one has that id already, it is returned as it stands."""
-        started = opening_event(session or new_session_id(), scenario, task, config, self.models)
-        return await self.create_from([ev.Event(0, time.time(), started)])
+    async def create(
+        self, scenario: Scenario, task: Task, config: ev.Config, session: str | None = None, *, to_run: bool = False
+    ) -> SessionLog:
+        """Log a new session, not yet run. Where one has that id already, it is returned as it stands.
 
-    async def create_from(self, events: Sequence[ev.Event]) -> SessionLog:
+        `to_run` promises that `run` comes next, and takes the lease for it in the same commit.
+        """
+        started = opening_event(session or new_session_id(), scenario, task, config, self.models)
+        return await self.create_from([ev.Event(0, time.time(), started)], to_run=to_run)
+
+    async def create_from(self, events: Sequence[ev.Event], *, to_run: bool = False) -> SessionLog:
         """Like `create`, for a session that begins with these events, such as a fork."""
         state = fold(events)
         try:
-            await self.writer.submit(partial(self._write_as_own, Append.of(state, events), state.id))
+            leased = await self.writer.submit(partial(self._write_as_own, Append.of(state, events), state.id, to_run))
         except Conflict:
             return self.log(state.id)
+        if leased:
+            self._leased_ahead.add(state.id)
         return self._logs.setdefault(state.id, SessionLog(state, self.store, self.writer))
 
-    def _write_as_own(self, append: Append, session: str) -> None:
+    def _write_as_own(self, append: Append, session: str, to_run: bool) -> bool:
         self.store.write(append)
         self.store.mark_own(session)
+        return to_run and self._leases.take(session)
 
     async def run(self, log: SessionLog, helper: Helper | None = None) -> SessionState:
         """Advance until the session ends, needs a person or is interrupted. One that runs elsewhere is left alone.
@@ -127,7 +136,9 @@ class Workbench:
 
     async def _run_leased(self, log: SessionLog, helper: Helper | None) -> bool:
         """False where another process has the session."""
-        if not await self.writer.submit(partial(self._leases.take, log.state.id)):
+        if log.state.id in self._leased_ahead:
+            self._leased_ahead.remove(log.state.id)
+        elif not await self.writer.submit(partial(self._leases.take, log.state.id)):
             return False
         await log.settled()
         await log.latest()

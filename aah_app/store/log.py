@@ -32,17 +32,17 @@ class SessionLog:
         self._grew = asyncio.Event()
         self._unsaved: Decide | None = None
 
-    async def append(self, decide: Decide, guard: Guard = nullcontext) -> None:
+    async def append(self, decide: Decide, guard: Guard = nullcontext, then: Decide | None = None) -> None:
         """Durably append what `decide` makes of the latest state. It is asked again if another process wrote first.
 
-        Cancelling the caller does not stop the append.
+        What `then` makes of the resulting state goes into the same commit. Cancelling the caller stops neither.
         """
-        await asyncio.shield(self._writer.carry(self._append(decide, guard)))
+        await asyncio.shield(self._writer.carry(self._append(decide, guard, then)))
 
-    async def append_or_keep(self, decide: Decide) -> None:
+    async def append_or_keep(self, decide: Decide, then: Decide | None = None) -> None:
         """For what took a model call or a tool's work: if the disk refuses it, it is kept for `append_kept`."""
         try:
-            await self.append(decide)
+            await self.append(decide, then=then)
         except StoreError:
             self._unsaved = decide
             raise
@@ -58,21 +58,22 @@ class SessionLog:
         async with self._lock:
             pass
 
-    async def _append(self, decide: Decide, guard: Guard) -> None:
+    async def _append(self, decide: Decide, guard: Guard, then: Decide | None) -> None:
         async with self._lock:
             while bodies := decide(self.state):
                 try:
-                    return await self._write(bodies, guard)
+                    return await self._write(bodies, guard, then)
                 except Conflict:
                     self._catch_up()
         return None
 
-    async def _write(self, bodies: Sequence[ev.Body], guard: Guard) -> None:
+    async def _write(self, bodies: Sequence[ev.Body], guard: Guard, then: Decide | None) -> None:
         now, draft = time.time(), _copy(self.state)
-        events = [ev.Event(seq, now, body) for seq, body in enumerate(bodies, draft.seq + 1)]
-        for event in events:
-            draft.apply(event)
-        routine = self.state.status == draft.status == "running" and all(isinstance(b, _ROUTINE) for b in bodies)
+        _extend(draft, bodies, now)
+        if then:
+            _extend(draft, then(draft), now)
+        events = draft.events[self.state.seq + 1 :]
+        routine = self.state.status == draft.status == "running" and all(isinstance(e.body, _ROUTINE) for e in events)
         await self._writer.submit(partial(self._commit, Append.of(draft, events, with_summary=not routine), guard))
         self._take_in(events)
 
@@ -101,6 +102,11 @@ class SessionLog:
                 self.state.apply(event)
             self._grew.set()
             self._grew = asyncio.Event()
+
+
+def _extend(state: SessionState, bodies: Sequence[ev.Body], now: float) -> None:
+    for body in bodies:
+        state.apply(ev.Event(state.seq + 1, now, body))
 
 
 def _copy(state: SessionState) -> SessionState:

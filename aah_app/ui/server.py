@@ -1,6 +1,5 @@
 """The web server: AAH's own routes, with the Gradio pages mounted beside them."""
 
-import gc
 import os
 import re
 import socket
@@ -19,6 +18,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, Response
 
 from aah_app import importing
+from aah_app.core.collector import calm_collector
 from aah_app.core.errors import AahError, NotFound, Refused
 from aah_app.service.catalog import served_scenarios
 from aah_app.service.workbench import Workbench
@@ -116,7 +116,7 @@ class _Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        gc.freeze()  # a full collection would otherwise walk Gradio's and pandas' objects, and stall every stream
+        calm_collector()
         options, store = self._app.options, self._app.bench.store
         page = "/study" if options.study else "/tour" if options.workshop else "/"
         address = _address_for_others(options)

@@ -123,6 +123,7 @@ async def test_a_kept_reply_is_dropped_where_another_process_has_taken_that_step
         await one.bench.run(log)
     await until(lambda: not one.bench.store.query("SELECT 1 FROM leases"))
     await start(Script(calls(ask("Where?"))), session="s")
+    await until(lambda: not one.bench.store.query("SELECT 1 FROM leases"))
     await limit_pages(one.bench, 10**6)
     state = await one.bench.run(log)
     assert (len(state.replies), state.pending.text) == (1, "Where?")
@@ -176,6 +177,15 @@ async def test_the_lease_is_held_through_an_answer_that_follows_the_question_at_
     leases, session = [], await start(Script(calls(ask("Where?")), reply), session="s")
     await session.help("answer", text="Skarra")
     assert leases == [{"session": "s"}]
+
+
+async def test_a_session_created_to_be_run_is_left_alone_by_others_and_freed_afterwards(start):
+    other, script = await start(Script(), run=False), Script(calls(ask("Where?")))
+    bench = (await start(script, run=False)).bench
+    log = await bench.create(*bench.catalog.task("ferry/skarra"), other.state.config, "s", to_run=True)
+    assert not (await other.bench.run(other.bench.log("s"))).replies
+    assert (await bench.run(log)).pending.text == "Where?"
+    await until(lambda: not bench.store.query("SELECT 1 FROM leases"))
 
 
 async def test_a_background_session_is_taken_over_when_its_process_ends(start):

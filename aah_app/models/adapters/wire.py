@@ -91,6 +91,7 @@ def reply_message(
     read, written = int(tokens[0] or 0), int(tokens[1] or 0)
     return AIMessage(
         text,
+        id=None,
         tool_calls=valid,
         invalid_tool_calls=invalid,
         usage_metadata={"input_tokens": read, "output_tokens": written, "total_tokens": read + written},

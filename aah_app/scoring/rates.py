@@ -4,42 +4,24 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from math import fsum
 from statistics import median_low
-from typing import Any
 
-import numpy as np
 import pandas as pd
 
+from aah_app.scoring.cells import CELL, Cells, union
 from aah_app.scoring.metrics import MEANS, Measured
 from aah_app.scoring.statistics import Estimate, mean_of_tallies, pass_power, rate, rate_of_tallies
-from aah_app.scoring.tables import KEPT_APART, UNSCORED, Row, in_order
+from aah_app.scoring.tables import UNSCORED, Row, in_order
 
 COUNTS = ("n", "scored", *UNSCORED, "played_sessions")
-CELL = ("model", "setting", "noise", *KEPT_APART, "task")
-"""Sessions that agree in all of these are repeats of one another."""
-
-
-def union(*groups: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys(name for group in groups for name in group))
-
-
-def sums_by(measured: Measured, keys: Sequence[str], numbers: pd.DataFrame) -> tuple[list[tuple[Any, ...]], np.ndarray]:
-    """Each combination of the keys that occurs, and the sums of `numbers` in it."""
-    sums = numbers.groupby([measured.sessions[key] for key in keys], observed=True, sort=False).sum()
-    labels = [sums.index.get_level_values(level).tolist() for level in range(len(keys))]
-    return list(zip(*labels, strict=True)), sums.to_numpy(dtype="float64")
 
 
 def rate_rows(measured: Measured, keys: Sequence[str], names: Sequence[str]) -> list[Row]:
     counted = [*COUNTS, "win_scores"]
     numbers = [measured.sessions[counted], measured.values[list(names)], measured.weights[list(names)]]
-    labels, sums = sums_by(measured, union(keys, ["task"]), pd.concat(numbers, axis=1, ignore_index=True))
-    tasks_of: defaultdict[tuple[Any, ...], list[int]] = defaultdict(list)
-    for number, label in enumerate(labels):
-        tasks_of[label[: len(keys)]].append(number)
+    cells = Cells(measured, union(keys, ["task"]), pd.concat(numbers, axis=1, ignore_index=True))
     rows = []
-    for label, tasks in tasks_of.items():
-        columns = sums[tasks].T.tolist()
-        row: Row = dict(zip(keys, label, strict=True))
+    for row, tasks in cells.groups(keys):
+        columns = cells.sums[tasks].T.tolist()
         row |= {name: int(sum(column)) for name, column in zip(COUNTS, columns, strict=False)}
         row["tasks"] = len(tasks)
         has_win_scores, figures = any(columns[len(COUNTS)]), columns[len(counted) :]
@@ -68,25 +50,25 @@ def _fields(name: str, estimate: Estimate) -> Row:
 
 def pass_power_rows(measured: Measured, keys: Sequence[str]) -> list[Row]:
     """pass^k for each group in which most tasks were repeated."""
-    fine = union(keys, CELL)
     passes = measured.values["pass_rate"].where(measured.sessions["win_scores"] == 0)
     numbers = pd.DataFrame({"passes": passes, "trials": passes.notna()}).join(measured.sessions[list(UNSCORED)])
-    labels, sums = sums_by(measured, fine, numbers)
-    groups: defaultdict[tuple[Any, ...], list[tuple[str, list[int]]]] = defaultdict(list)
-    task = fine.index("task")
-    for label, counts in zip(labels, sums.astype("int64").tolist(), strict=True):
-        groups[label[: len(keys)]].append((label[task], counts))
-    rows = [dict(zip(keys, label, strict=True)) | row for label, cells in groups.items() for row in _pass_powers(cells)]
+    cells = Cells(measured, union(keys, CELL), numbers)
+    tasks, counts = cells.numbered_by(["task"]), cells.sums.astype("int64")
+    rows = [
+        label | row
+        for label, group in cells.groups(keys)
+        for row in _pass_powers(list(zip(tasks[group].tolist(), counts[group].tolist(), strict=True)))
+    ]
     return in_order(rows, [*keys, "k"])
 
 
-def _pass_powers(cells: list[tuple[str, list[int]]]) -> Iterator[Row]:
+def _pass_powers(cells: list[tuple[int, list[int]]]) -> Iterator[Row]:
     usual = median_low(counts[1] for _, counts in cells)
     unscored = {name: sum(counts[place] for _, counts in cells) for place, name in enumerate(UNSCORED, 2)}
     for k in sorted({usual, 2, 3, 4, 5, 10}):
         if not 2 <= k <= usual:
             continue
-        by_task: defaultdict[str, list[float]] = defaultdict(list)
+        by_task: defaultdict[int, list[float]] = defaultdict(list)
         for task, (passes, trials, *_) in cells:
             if trials >= k:
                 by_task[task].append(pass_power(passes, trials, k))

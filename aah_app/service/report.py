@@ -13,6 +13,8 @@ from aah_app.core.events import HelperKind, Origin
 from aah_app.core.scenario import NOISE_LEVELS, SETTINGS
 from aah_app.core.wording import printable
 from aah_app.scoring import comparisons, metrics, rates
+from aah_app.scoring.cells import CELL, union
+from aah_app.scoring.pairing import HELP_KEYS, NOISE_KEYS, Pairing
 from aah_app.scoring.tables import DEFAULT_GROUPS, DIMENSIONS, FLAGS, KEPT_APART, Row, Rules, Table
 from aah_app.service.report_tables import LAYOUTS
 from aah_app.store import search
@@ -68,7 +70,7 @@ class Query:
             apart = [key for key in apart if key != "helper_model"]
         of_agent = [key for key in apart if key in ("agent", "guard")]
         chosen = [key for choice in self.by for key in ([choice, *of_agent] if choice == "model" else [choice])]
-        return rates.union([] if "model" in self.by else of_agent, chosen, ["help"] * ("helper" in apart), apart)
+        return union([] if "model" in self.by else of_agent, chosen, ["help"] * ("helper" in apart), apart)
 
     @property
     def set_aside(self) -> list[str]:
@@ -83,7 +85,7 @@ class Query:
         """The filter that finds the sessions of a row; for a comparison, those on both of its sides."""
         own = [(key, filter_value(row[key])) for key in keys]
         if table in ("help", "crossed"):
-            own = [pair for pair in own if pair[0] == "helper" or pair[0] not in comparisons.HELP_KEYS]
+            own = [pair for pair in own if pair[0] == "helper" or pair[0] not in HELP_KEYS]
             own += [("helper", "none")] if "helper" in keys else []
         if table in ("noise", "crossed"):
             own = [pair for pair in own if pair[0] != "noise_target"]
@@ -134,14 +136,14 @@ class Report:
         if name == "repeats":
             return keys, self._finished(rates.pass_power_rows(self._measured, keys))
         if name == "spread":
-            keys = [key for key in keys if key not in comparisons.NOISE_KEYS]
+            keys = [key for key in keys if key not in NOISE_KEYS]
         compare = {
             "help": comparisons.help_rows,
             "noise": comparisons.noise_rows,
             "crossed": comparisons.crossed_rows,
             "spread": comparisons.spread_rows,
         }.get(name)
-        return keys, self._finished(compare(self._cells)) if compare else self._rates
+        return keys, self._finished(compare(self._pairing)) if compare else self._rates
 
     @cached_property
     def _rates(self) -> list[Row]:
@@ -149,8 +151,8 @@ class Report:
         return [dict.fromkeys(DEFAULT_GROUPS) | row for row in rows]
 
     @cached_property
-    def _cells(self) -> comparisons.Cells:
-        return comparisons.Cells(self._measured, self.query.keys)
+    def _pairing(self) -> Pairing:
+        return Pairing(self._measured, self.query.keys)
 
     def _finished(self, rows: list[Row]) -> list[Row]:
         nulls = [key for key in _NULLABLE if rows and key in rows[0]]
@@ -201,7 +203,7 @@ def _counted(origins: dict[str, int]) -> str:
 
 
 def _load(store: Database, query: Query) -> pd.DataFrame:
-    dimensions = rates.union(query.keys, rates.CELL, ["origin", "played", "protocol"])
+    dimensions = union(query.keys, CELL, ["origin", "played", "protocol"])
     special = {"help": "helper != 'none'"} | {key: f"coalesce({key}, '')" for key in _NULLABLE}
     names = [*dimensions, *metrics.TEXT_COLUMNS, *metrics.NUMBER_COLUMNS]
     condition, parameters = search.where(query.selection)

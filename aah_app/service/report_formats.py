@@ -11,6 +11,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
+from aah_app.core.collector import collector_paused
 from aah_app.core.wording import printable
 from aah_app.scoring.tables import Row, Table
 from aah_app.service.report import Report
@@ -64,6 +65,7 @@ def spreadsheet_safe(value: Any) -> Any:
     return f"'{printable(value)}" if _FORMULA.match(value) else printable(value)
 
 
+@collector_paused()
 def views(report: Report, names: Sequence[str] = ()) -> list[Shown]:
     """The named tables; by default, all that have something to show."""
     return [view for view in map(shown, report.tables(names)) if view.rows or names]
@@ -99,6 +101,7 @@ def _latex_cell(cell: Cell) -> str:
     return cell.value.translate(_LATEX) + (rf" {{\scriptsize {small}}}" if small else "")
 
 
+@collector_paused()
 def as_text(report: Report, names: Sequence[str] = (), width: int | None = None) -> str:
     """With a terminal's `width`, cells take two lines and a wide table goes on below; without, a row is one line."""
 

@@ -18,8 +18,8 @@ from aah_app.core.errors import AahError
 from aah_app.core.events import Body
 from aah_app.scoring.summary import COLUMNS
 from aah_app.scoring.tables import DEFAULT_GROUPS, Rules
-from aah_app.service.report import Query, Report, filter_value, read_frame
-from aah_app.service.report_formats import flat, headings
+from aah_app.service.report.build import Query, Report, filter_value, read_frame
+from aah_app.service.report.formats import flat, headings
 from aah_app.store import search
 from aah_app.store.database import StoreError
 from aah_app.store.sessions import Store

@@ -168,7 +168,7 @@ def _recordings(paths: list[Path], problems: "list[Problem]") -> "Iterator[Recor
 
 def _show(recording: "Recording") -> None:
     from aah_app.core.state import fold
-    from aah_app.service.narration import narrate
+    from aah_app.service.views.narration import narrate
 
     for who, what in narrate(fold(recording.events), whole=recording.damage is None):
         say(f"{who:>12}  " + what.strip().replace("\n", "\n" + " " * 14))
@@ -227,7 +227,7 @@ def rerun(
     """
     from aah_app.cli import run_jobs
     from aah_app.cli.run_console import BatchConsole
-    from aah_app.service.rerun import Cast
+    from aah_app.service.batch.rerun import Cast
 
     models = listed(model)
     if not models:

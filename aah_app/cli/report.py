@@ -12,7 +12,7 @@ from aah_app.cli.options import Db, filter_pair, listed
 from aah_app.core.errors import AahError
 
 if TYPE_CHECKING:
-    from aah_app.service.report import Report
+    from aah_app.service.report.build import Report
 
 app = typer.Typer()
 
@@ -67,7 +67,7 @@ def report(
 ) -> None:
     """Rates with 95% intervals, and the effects of help and noise."""
     from aah_app.scoring.tables import DEFAULT_GROUPS
-    from aah_app.service.report import Query, Report
+    from aah_app.service.report.build import Query, Report
     from aah_app.store.sessions import Store
 
     named = {"model": model, "setting": setting, "noise": noise, "helper": helper, "origin": origin, "study": study}
@@ -93,7 +93,7 @@ def report(
 
 
 def _rendered(result: "Report", output: Format, tables: list[str], to_terminal: bool) -> str:
-    from aah_app.service import report_formats as formats
+    from aah_app.service.report import formats
 
     if output == "table":
         return formats.as_text(result, tables, shutil.get_terminal_size().columns if to_terminal else None)

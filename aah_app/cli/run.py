@@ -72,7 +72,7 @@ def run(
     from aah_app.cli import run_jobs
     from aah_app.cli.run_console import BatchConsole
     from aah_app.core.scenario import NOISE_LEVELS, SETTINGS
-    from aah_app.service.batch_grid import Grid
+    from aah_app.service.batch.grid import Grid
 
     if not listed(model):
         raise AahError("--model: name a model, such as local.")
@@ -125,7 +125,7 @@ def grade(
     from aah_app.cli import run_jobs
     from aah_app.cli.run_console import BatchConsole
     from aah_app.core.events import Origin
-    from aah_app.service.grading import OWN_ORIGINS
+    from aah_app.service.batch.grading import OWN_ORIGINS
 
     choice = {
         "sessions": sessions or [],

@@ -15,7 +15,7 @@ from aah_app.core.collector import calm_collector
 from aah_app.core.errors import AahError
 from aah_app.core.wording import counted
 from aah_app.models.metered import MeteredModels
-from aah_app.service.batch_pool import Tally
+from aah_app.service.batch.pool import Tally
 
 LOST, CAPPED = 1, 3
 _LOG_EVERY_SECONDS = 30

@@ -13,11 +13,11 @@ from aah_app.cli.run_console import BatchConsole
 from aah_app.core.errors import AahError
 from aah_app.core.wording import counted
 from aah_app.scoring.judge import VOTES
-from aah_app.service.batch import Batch
-from aah_app.service.batch_grid import PLAIN_HELPERS, Grid, select_tasks
+from aah_app.service.batch.grading import Grading
+from aah_app.service.batch.grid import PLAIN_HELPERS, Grid, select_tasks
+from aah_app.service.batch.rerun import Cast, Rerun
+from aah_app.service.batch.run import Batch
 from aah_app.service.catalog import scenarios_at, served_scenarios
-from aah_app.service.grading import Grading
-from aah_app.service.rerun import Cast, Rerun
 from aah_app.service.workbench import Workbench
 from aah_app.store.search import Filter
 from aah_app.store.sessions import Store

@@ -167,7 +167,7 @@ def status(name: Begun, output: FormatOption = Format.table, db: Db = None) -> N
 
 
 def _change(name: str, db: Path | None, change: str, *arguments: object) -> None:
-    from aah_app.service.report_cells import printable
+    from aah_app.service.report.display import printable
     from aah_app.study import team
 
     with _records(name, db) as records:

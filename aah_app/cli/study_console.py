@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 from aah_app.core.errors import AahError
 from aah_app.core.scenario import Json
-from aah_app.service.report_cells import printable
+from aah_app.service.report.display import printable
 from aah_app.study.definition import Design
 from aah_app.study.plan import plan
 from aah_app.study.preflight import preflight

@@ -74,7 +74,7 @@ def generate(
     import asyncio
 
     from aah_app.core.scenario import SETTINGS
-    from aah_app.service.batch_grid import Grid
+    from aah_app.service.batch.grid import Grid
     from aah_app.service.catalog import scenarios_at
     from aah_app.tuning import generate as stage
     from aah_app.tuning.files import require_writable

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from aah_app.core.errors import AahError
 from aah_app.core.events import Config
 from aah_app.core.scenario import FAILURE_SETTINGS, UNAVAILABLE_SETTINGS, Json, Setting
-from aah_app.service.views import agent_label
+from aah_app.service.views.session import agent_label
 from aah_app.store.scenarios import TaskEntry
 from aah_app.store.sessions import Store
 

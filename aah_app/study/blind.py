@@ -9,8 +9,8 @@ from aah_app.core.brief import brief_of
 from aah_app.core.scenario import Json
 from aah_app.core.state import SessionState
 from aah_app.noise.schemas import inline_root
-from aah_app.service.transcript import Entry, Who, transcript
-from aah_app.service.views import live_view
+from aah_app.service.views.session import live_view
+from aah_app.service.views.transcript import Entry, Who, transcript
 from aah_app.study.definition import Study
 
 _FOR_GRADERS = ("request", "text", "call", "result", "question", "failure", "missing", "play", "help", "final")

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from aah_app.core.errors import AahError
 from aah_app.core.events import Config
 from aah_app.service import actions
-from aah_app.service.grading import judge_verdict
+from aah_app.service.batch.grading import judge_verdict
 from aah_app.service.workbench import Workbench
 from aah_app.store.sessions import Store
 from aah_app.study import claims

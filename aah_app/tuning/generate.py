@@ -13,8 +13,8 @@ from aah_app.core.scenario import Scenario
 from aah_app.core.state import SessionState
 from aah_app.models.registry import Models
 from aah_app.scoring.outcome import outcome_of
-from aah_app.service.batch import Batch
-from aah_app.service.batch_grid import Grid, cells, select_tasks
+from aah_app.service.batch.grid import Grid, cells, select_tasks
+from aah_app.service.batch.run import Batch
 from aah_app.service.catalog import scenarios_at
 from aah_app.service.workbench import Workbench
 from aah_app.store.sessions import Store

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Depends
 from fastapi.responses import Response
 
-from aah_app.service.side_by_side import compare
+from aah_app.service.views.side_by_side import compare
 from aah_app.ui import layout
 from aah_app.ui.access import allow
 from aah_app.ui.context import App

@@ -15,7 +15,7 @@ from aah_app.core.scenario import Fault, Json, Record
 from aah_app.core.state import SessionState
 from aah_app.service import actions
 from aah_app.service.preparation import preparation_of
-from aah_app.service.views import live_view
+from aah_app.service.views.session import live_view
 from aah_app.service.workbench import Decide
 from aah_app.study.definition import RESEARCHER
 from aah_app.ui.access import allow

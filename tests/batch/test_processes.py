@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from aah_app.models.registry import Models
-from aah_app.service.batch import Batch
-from aah_app.service.batch_grid import Grid
+from aah_app.service.batch.grid import Grid
+from aah_app.service.batch.run import Batch
 from aah_app.service.catalog import scenarios_at
 from aah_app.service.workbench import Workbench
 from tests.support.providers import Provider, Stall

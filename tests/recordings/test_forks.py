@@ -8,9 +8,9 @@ from aah_app.core.errors import Refused
 from aah_app.core.state import fold
 from aah_app.scoring.outcome import outcome_of
 from aah_app.service.forks import Change, fork, take_over
-from aah_app.service.replay import request_steps, sent
-from aah_app.service.side_by_side import compare
 from aah_app.service.verify import first_difference
+from aah_app.service.views.replay import request_steps, sent
+from aah_app.service.views.side_by_side import compare
 from aah_app.store.recording_reader import parse_recordings
 from aah_app.store.recordings import recording_text
 from aah_app.tasks.load import load_scenarios

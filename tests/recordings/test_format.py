@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from aah_app.core.state import fold
 from aah_app.scoring.summary import summarize
-from aah_app.service.narration import narrate
-from aah_app.service.replay import replay_view
-from aah_app.service.side_by_side import compare
 from aah_app.service.verify import first_difference, not_verified
+from aah_app.service.views.narration import narrate
+from aah_app.service.views.replay import replay_view
+from aah_app.service.views.side_by_side import compare
 from aah_app.store.recording_reader import parse_recordings
 from aah_app.store.recordings import file_stem, recording_text
 from aah_app.tasks.problems import BadFile

@@ -12,9 +12,9 @@ from aah_app import api, papers
 from aah_app.core import events as ev
 from aah_app.core.errors import AahError
 from aah_app.scoring.tables import DIMENSIONS
-from aah_app.service.report import Query, Report
-from aah_app.service.report_cells import percent
-from aah_app.service.report_formats import as_json, as_text
+from aah_app.service.report.build import Query, Report
+from aah_app.service.report.display import percent
+from aah_app.service.report.formats import as_json, as_text
 from aah_app.store import search
 from aah_app.store.sessions import Store
 from aah_app.ui.results.document import page_body

@@ -15,7 +15,7 @@ from aah_app.models.base import Model, ModelError
 from aah_app.papers.files import write_rows
 from aah_app.papers.rotbench import asking
 from aah_app.papers.rotbench.cases import Case, CaseFile, Prediction, holds_cases, prediction_row
-from aah_app.service.batch_pool import for_each
+from aah_app.service.batch.pool import for_each
 
 JOURNAL_FORMAT = 1
 FAILURES_IN_A_ROW = 10

@@ -9,7 +9,8 @@ from fastapi.responses import Response
 from aah_app.core import events as ev
 from aah_app.core.errors import Refused
 from aah_app.core.scenario import Record
-from aah_app.service import actions, forks, views
+from aah_app.service import actions, forks
+from aah_app.service.views.session import toolbox
 from aah_app.ui.access import Identity, allow
 from aah_app.ui.context import App
 from aah_app.ui.responses import AsciiJson
@@ -79,7 +80,7 @@ def add_routes(routes: APIRouter, app: App) -> None:
             {
                 "step": point.seq,
                 "request": point.pending and point.pending.model_dump(),
-                "tools": views.toolbox(point),
+                "tools": toolbox(point),
                 "effects": forks.effects_at_risk(bench, parent, point),
             }
         )

@@ -10,9 +10,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from aah_app.core.scenario import Json
 from aah_app.scoring.tables import Row
-from aah_app.service.report import Report
-from aah_app.service.report_cells import INTERVALS, RULES, footnote
-from aah_app.service.report_formats import views
+from aah_app.service.report.build import Report
+from aah_app.service.report.display import INTERVALS, RULES, footnote
+from aah_app.service.report.formats import views
 from aah_app.ui.results.figures import KEYS, figures
 
 _HERE = Path(__file__).parent

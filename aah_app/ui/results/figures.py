@@ -8,9 +8,9 @@ from typing import Any
 from aah_app.core.scenario import NOISE_LEVELS, SETTINGS, Json
 from aah_app.core.wording import printable
 from aah_app.scoring.tables import Column, Row, in_order
-from aah_app.service.report import Report
-from aah_app.service.report_cells import agent_label, figure, help_label, unscored
-from aah_app.service.report_tables import PHASES
+from aah_app.service.report.build import Report
+from aah_app.service.report.display import agent_label, figure, help_label, unscored
+from aah_app.service.report.layouts import PHASES
 
 Link = Callable[[Row], str]
 

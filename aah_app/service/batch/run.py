@@ -14,9 +14,9 @@ from aah_app.core.state import SessionState
 from aah_app.scoring.judge import VOTES
 from aah_app.scoring.outcome import outcome_of
 from aah_app.service import actions
-from aah_app.service.batch_grid import Cell, Grid, cells
-from aah_app.service.batch_pool import Streak, Tally, cause_of, for_each
-from aah_app.service.grading import awaits_judge, judge_verdict, loss_of, regrade
+from aah_app.service.batch.grading import awaits_judge, judge_verdict, loss_of, regrade
+from aah_app.service.batch.grid import Cell, Grid, cells
+from aah_app.service.batch.pool import Streak, Tally, cause_of, for_each
 from aah_app.service.workbench import Workbench, needs_judge
 from aah_app.store.database import StoreError
 from aah_app.store.log import SessionLog

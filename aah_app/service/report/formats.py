@@ -14,8 +14,8 @@ from rich.cells import cell_len
 from aah_app.core.collector import collector_paused
 from aah_app.core.wording import printable
 from aah_app.scoring.tables import Row, Table
-from aah_app.service.report import Report
-from aah_app.service.report_cells import INTERVALS, RULES, Cell, Shown, footnote, shown
+from aah_app.service.report.build import Report
+from aah_app.service.report.display import INTERVALS, RULES, Cell, Shown, footnote, shown
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 _LATEX = str.maketrans(

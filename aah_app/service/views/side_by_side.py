@@ -8,8 +8,8 @@ from typing import NamedTuple
 from aah_app.core import events as ev
 from aah_app.core.scenario import ASK_TOOL, Json
 from aah_app.core.state import SessionState
-from aah_app.service import views
-from aah_app.service.transcript import Entry
+from aah_app.service.views.session import agent_label, heading, result
+from aah_app.service.views.transcript import Entry, transcript
 from aah_app.store.recordings import canonical
 
 # These say something about a session, and are no part of what the agent did or met.
@@ -31,7 +31,7 @@ def compare(left: SessionState, right: SessionState) -> Json:
         rows.append(entries | {"differs": not same and not aside})
     ours, theirs = _set_up(left), _set_up(right)
     return {
-        "sides": [{"heading": views.heading(state), "result": views.result(state)} for state in (left, right)],
+        "sides": [{"heading": heading(state), "result": result(state)} for state in (left, right)],
         "set_up": [[name, ours[name], theirs[name]] for name in ours if ours[name] != theirs[name]],
         "rows": rows,
         "first_difference": next((index for index, row in enumerate(rows) if row["differs"]), None),
@@ -42,7 +42,7 @@ def _set_up(state: SessionState) -> dict[str, str]:
     config = state.config
     return {
         "Task": state.task_key,
-        "Model": views.agent_label(config),
+        "Model": agent_label(config),
         "Setting": config.setting,
         "Noise": config.noise if config.noise == "clean" else f"{config.noise}, seed {config.seed}",
         "Helper": f"{config.helper}: {config.helper_name}" if config.helper_name else config.helper,
@@ -51,7 +51,7 @@ def _set_up(state: SessionState) -> dict[str, str]:
 
 def _steps(state: SessionState) -> list[_Step]:
     steps, calls = [], iter([call for reply in state.replies for call in reply.calls])
-    for entry in views.transcript(state):
+    for entry in transcript(state):
         content = _content(entry, state)
         if entry["kind"] == "call":  # entries follow the calls in order, but leave out those that are questions
             call = next((call for call in calls if entry["code"].startswith(f"{call.name}(")), None)

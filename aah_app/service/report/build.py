@@ -16,7 +16,7 @@ from aah_app.scoring import comparisons, metrics, rates
 from aah_app.scoring.cells import CELL, union
 from aah_app.scoring.pairing import HELP_KEYS, NOISE_KEYS, Pairing
 from aah_app.scoring.tables import DEFAULT_GROUPS, DIMENSIONS, FLAGS, KEPT_APART, Row, Rules, Table
-from aah_app.service.report_tables import LAYOUTS
+from aah_app.service.report.layouts import LAYOUTS
 from aah_app.store import search
 from aah_app.store.database import Database, storable
 from aah_app.tasks.problems import quoted, suggestion

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from aah_app.core import events as ev
 from aah_app.core.state import SessionState
 from aah_app.scoring.outcome import outcome_of
-from aah_app.service.views import agent_label
+from aah_app.service.views.session import agent_label
 
 
 def narrate(state: SessionState, whole: bool = True) -> Iterator[tuple[str, str]]:

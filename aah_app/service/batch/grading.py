@@ -10,7 +10,7 @@ from aah_app.core.state import SessionState
 from aah_app.models.base import ModelError
 from aah_app.scoring.judge import judge_session
 from aah_app.service import actions
-from aah_app.service.batch_pool import Streak, Tally, for_each
+from aah_app.service.batch.pool import Streak, Tally, for_each
 from aah_app.service.workbench import Workbench
 from aah_app.store.log import SessionLog
 from aah_app.store.sessions import Store

@@ -6,8 +6,9 @@ from aah_app.core import events as ev
 from aah_app.core.conversation import conversation
 from aah_app.core.scenario import Json
 from aah_app.core.state import SessionState, fold
-from aah_app.service import views
 from aah_app.service.examples import caption_of
+from aah_app.service.views.session import agent_label, heading, result, toolbox
+from aah_app.service.views.transcript import transcript
 
 _ROLES = {"human": "user", "ai": "assistant"}
 
@@ -17,18 +18,18 @@ def replay_view(state: SessionState, warning: str = "", with_requests: bool = Fa
     caption = caption_of(state)
     view = {
         "id": state.id,
-        "heading": views.heading(state),
+        "heading": heading(state),
         "caption": caption and caption._asdict(),
         "warning": warning,
         "status": state.status,
         "parent": state.forked and state.forked.parent,
         "answers_from": str(state.started.source.get("answers_from", "")),
         "tags": state.tags,
-        "entries": views.transcript(state),
+        "entries": transcript(state),
         "toolboxes": _toolboxes(state),
         "has_tools_on_record": not _is_converted(state),
         "ended_at": next((seq for seq, _, body in state.events if isinstance(body, ev.Ended)), None),
-        "result": None if warning else views.result(state),
+        "result": None if warning else result(state),
         "requests": request_steps(state),
     }
     return view | {"sent": {step: sent(state, step) for step in request_steps(state)}} if with_requests else view
@@ -37,10 +38,10 @@ def replay_view(state: SessionState, warning: str = "", with_requests: bool = Fa
 def _toolboxes(state: SessionState) -> list[Json]:
     """The toolbox at the start, and after each step that changed it."""
     running = fold(state.events[:1])
-    toolboxes: list[Json] = [{"from": 0, "tools": views.toolbox(running)}]
+    toolboxes: list[Json] = [{"from": 0, "tools": toolbox(running)}]
     for event in state.events[1:]:
         running.apply(event)
-        if isinstance(event.body, ev.HelpGiven) and (tools := views.toolbox(running)) != toolboxes[-1]["tools"]:
+        if isinstance(event.body, ev.HelpGiven) and (tools := toolbox(running)) != toolboxes[-1]["tools"]:
             toolboxes.append({"from": event.seq, "tools": tools})
     return toolboxes
 
@@ -59,7 +60,7 @@ def sent(state: SessionState, step: int) -> Json:
     """The request behind one of `request_steps`, rebuilt by the code that built it for the model."""
     body = state.events[step].body
     then = fold(state.events[: (body.seen if isinstance(body, ev.Reply) else step - 1) + 1])
-    request: Json = {"step": step, "model": views.agent_label(then.config)}
+    request: Json = {"step": step, "model": agent_label(then.config)}
     request["sampling"] = (then.forked or then.started).sampling
     if isinstance(body, ev.Awareness):
         message = {"role": "user", "content": then.prompts.awareness.get(body.question, "")}

@@ -16,8 +16,8 @@ from aah_app.core.state import SessionState
 from aah_app.helpers.reused import ReusedHelper, human_deeds
 from aah_app.scoring.outcome import outcome_of
 from aah_app.service import actions
-from aah_app.service.batch_pool import Streak, Tally, for_each
-from aah_app.service.grading import awaits_judge, loss_of, regrade
+from aah_app.service.batch.grading import awaits_judge, loss_of, regrade
+from aah_app.service.batch.pool import Streak, Tally, for_each
 from aah_app.service.opening import opening_event
 from aah_app.service.workbench import Workbench
 from aah_app.store import search

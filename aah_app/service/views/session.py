@@ -6,9 +6,7 @@ from aah_app.core.scenario import Json
 from aah_app.core.state import SessionState, ToolSlot
 from aah_app.noise.schemas import inline_root, parameter_names
 from aah_app.scoring.outcome import outcome_of
-from aah_app.service.transcript import transcript
-
-__all__ = ["agent_label", "heading", "live_view", "result", "toolbox", "transcript"]
+from aah_app.service.views.transcript import transcript
 
 
 def agent_label(config: Config) -> str:

@@ -1,0 +1,1 @@
+"""Many sessions, unattended: running a grid, grading, and rerunning with reused help."""

@@ -1,0 +1,1 @@
+"""Reports: working out the tables, and writing them."""

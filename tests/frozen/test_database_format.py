@@ -1,4 +1,4 @@
-"""database-format-2.sql is never written again: every later version must open it, and find the same in it."""
+"""The samples are never written again: every later version must open them, and find the same in them."""
 
 import sqlite3
 from contextlib import closing
@@ -9,6 +9,7 @@ import pytest
 from aah_app import api
 from aah_app.core.events import HelpGiven
 from aah_app.service import actions
+from aah_app.store import schema
 from aah_app.store.documents import documents
 from aah_app.store.scenarios import played_result, stored_scenario, stored_tasks
 from aah_app.store.sessions import Store
@@ -16,15 +17,23 @@ from aah_app.study import claims
 from aah_app.study.records import Records
 from tests.support.sessions import workbench
 
-SAMPLE = Path(__file__).with_name("database-format-2.sql")
 WAITING = "e05647dbe002e9cf"
 ROWS = {"events": 49, "sessions": 7, "own_sessions": 7, "links": 3, "members": 2, "assignments": 6, "claims": 4}
 
 
+def thaw(version):
+    with closing(sqlite3.connect("s.db")) as connection:
+        connection.executescript(Path(__file__).with_name(f"database-format-{version}.sql").read_text(encoding="utf-8"))
+
+
+def raw(sql):
+    with closing(sqlite3.connect("s.db")) as connection:
+        return connection.execute(sql).fetchall()
+
+
 @pytest.fixture
 def store():
-    with closing(sqlite3.connect("s.db")) as connection:
-        connection.executescript(SAMPLE.read_text(encoding="utf-8"))
+    thaw(2)
     with closing(Store("s.db", create=False)) as opened:
         yield opened
 
@@ -34,9 +43,26 @@ def columns(store):
     return store.query(sql)
 
 
-def test_the_sample_opens_whole_with_the_tables_of_a_new_database(store):
-    with closing(Store("new.db")) as new:
-        assert columns(store) == columns(new)
+@pytest.mark.parametrize("version", range(1, len(schema.MIGRATIONS) + 1))
+def test_every_format_is_brought_up_to_date_with_its_events_untouched(version):
+    thaw(version)
+    events = raw("SELECT * FROM events")
+    with closing(Store("s.db")) as opened, closing(Store("new.db")) as new:
+        assert columns(opened) == columns(new)
+    assert raw("SELECT * FROM events") == events and raw("PRAGMA user_version") == [(len(schema.MIGRATIONS),)]
+    assert api.report("s.db")["n"].sum() == sum(seq == 0 for _, seq, *_ in events) > 0
+
+
+def test_an_upgrade_that_fails_leaves_the_database_as_it_was(monkeypatch):
+    thaw(1)
+    before = raw("SELECT * FROM sqlite_master")
+    monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, lambda db: 1 / 0])
+    with pytest.raises(ZeroDivisionError):
+        Store("s.db")
+    assert (raw("SELECT * FROM sqlite_master"), raw("PRAGMA user_version")) == (before, [(1,)])
+
+
+def test_the_sample_opens_whole(store):
     assert {table: store.db.table(table).count for table in ROWS} == ROWS
     assert sum(len(store.state(session).events) for session in store.session_ids()) == ROWS["events"]
     [task] = stored_tasks(store)

@@ -2,13 +2,14 @@
 
 import asyncio
 import re
+from collections.abc import Awaitable, Callable
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 
 from aah_app.core.events import Verdict, Vote
 from aah_app.core.scenario import Json
 from aah_app.core.state import CallRecord, SessionState
-from aah_app.models.base import Model, ModelRequest
+from aah_app.models.base import ModelRequest
 from aah_app.models.text import json_objects, quoted, total_usage, without_thinking
 
 VOTES = 5
@@ -45,14 +46,14 @@ _OPENING = re.compile(rf"[ \t#]{{0,8}}{_ALONE}", re.IGNORECASE | re.MULTILINE)
 _CLOSING = re.compile(rf"[ \t#*_`]*{_WORD}[*_`.!]*", re.IGNORECASE)
 
 
-async def judge_session(state: SessionState, model: Model, spec: str) -> Verdict:
+async def judge_session(state: SessionState, ask: Callable[[ModelRequest], Awaitable[AIMessage]], spec: str) -> Verdict:
     """Raises ModelError where the judge cannot be reached. A verdict that no three votes share is null."""
     if state.ended is None or not (state.ended.answer or "").strip():
         return Verdict(source="judge", passed=False, reason="There is no final answer.", by=spec)
     messages = _messages(state, state.ended.answer or "")
     requests = [ModelRequest(messages, json_schema=_SCHEMA, sample=number) for number in range(VOTES)]
     replies: list[AIMessage] = []
-    for reply in await asyncio.gather(*map(model.complete, requests), return_exceptions=True):
+    for reply in await asyncio.gather(*map(ask, requests), return_exceptions=True):
         if isinstance(reply, BaseException):
             raise reply
         replies.append(reply)

@@ -22,9 +22,9 @@ from aah_app.helpers.scripted import ScriptedHelper
 from aah_app.helpers.simulated import SimulatedHelper
 from aah_app.models.base import ModelError
 from aah_app.models.registry import Models
-from aah_app.scoring.judge import judge_session
 from aah_app.service import actions
 from aah_app.service.catalog import Catalog
+from aah_app.service.judging import Judging
 from aah_app.service.opening import new_session_id, opening_event
 from aah_app.store.database import StoreError
 from aah_app.store.leases import Leases
@@ -58,6 +58,7 @@ class Workbench:
         self.writer = Writer(self.store)
         self.catalog = Catalog(self.store, scenarios)
         self.runner = ToolRunner(allow_http=allow_http)
+        self.judging = Judging(self.store, self.writer, self.models)
         self.stalled: dict[str, str] = {}
         """Why a background session stands still, where that could not be logged."""
         played = PlayedTools(self.store, self.writer, self.models)
@@ -193,10 +194,10 @@ class Workbench:
     async def judge(self, log: SessionLog, spec: str) -> None:
         """Log a judge's verdict. A judge that cannot be reached gives none, and the session stays unscored."""
         try:
-            verdict = await judge_session(log.state, self.models.get(spec), spec)
+            await self.judging.grade(log, spec)
         except ModelError as error:
             verdict = ev.Verdict(source="judge", passed=None, reason=f"The judge failed: {error}", by=spec)
-        await log.append_or_keep(partial(actions.grade, verdict))
+            await log.append_or_keep(partial(actions.grade, verdict))
 
     def run_in_background(self, log: SessionLog) -> None:
         """Go on with a session if it has work to do. Safe to call at any time, and again."""

@@ -16,6 +16,7 @@ from aah_app.core.events import to_json
 from aah_app.service.opening import new_session_id
 from aah_app.service.workbench import Workbench
 from aah_app.store.database import Database
+from aah_app.store.votes import drop_votes
 from aah_app.study import team
 from aah_app.study.contributions import SEAT, is_a_persons
 from aah_app.study.records import WORK, Records
@@ -122,6 +123,7 @@ def _rewrite(records: Records, traces: Traces) -> str:
 def _delete(records: Records, session: str) -> None:
     for table, column in (("events", "session"), ("sessions", "id"), ("own_sessions", "session")):
         records.change(f"DELETE FROM {table} WHERE {column} = :session", session=session)
+    drop_votes(records.store, session)
     kept = "study, kind, task, model, setting, noise, repeat, helper, withdrawn"
     its = "session = :session AND kind != 'practice'"
     for sql in (

@@ -34,6 +34,15 @@ def test_a_missing_verdict_is_lost_and_then_retried(failure, aah, agent, rows):
     assert (len(agent.requests), len(judge.requests), rows(PASSED)) == (2, 10, [(0,)])
 
 
+def test_votes_that_arrived_are_not_asked_for_again_until_a_new_grade_is(aah, agent, rows):
+    with Provider("compatible", PASS, PASS, PASS, Status(403), Status(403), then=FAIL) as judge:
+        assert aah(f"{agent.line} --judge {judge.spec}").counts["lost"] == 1
+        assert aah(f"{agent.line} --judge {judge.spec}").exit_code == 0
+        assert (len(judge.requests), rows(PASSED), rows("SELECT * FROM documents")) == (7, [(1,)], [])
+        aah(f"grade --judge {judge.spec} --again")
+    assert (len(judge.requests), rows(PASSED)) == (12, [(0,)])
+
+
 def test_another_judge_regrades_and_every_verdict_stays(aah, agent, rows):
     with Provider("compatible", then=PASS) as kind, Provider("compatible", then=FAIL) as harsh:
         aah(f"{agent.line} --judge {kind.spec}")

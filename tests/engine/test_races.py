@@ -220,6 +220,22 @@ async def test_a_restart_goes_on_with_an_automatic_helper_and_a_judge(start):
     assert not restarted.state.replies
 
 
+async def test_a_restart_between_a_judges_votes_repeats_none_that_had_arrived(start):
+    async def hang(_):
+        await asyncio.Event().wait()
+
+    data, vote = ferry_data(), '{"verdict": "pass"}'
+    data["tasks"][0].pop("expect")
+    scenario = Scenario.model_validate(data)
+    before = await start(Script("P-14", vote, vote, hang, hang, hang), scenario, "s", run=False, judge="script")
+    before.bench.resume_unfinished()
+    await until(lambda: len(before.bench.store.query("SELECT 1 FROM documents")) == 2)
+    await before.bench.aclose()
+    script = Script(*[vote] * 5)
+    after = await start(script, scenario, "s")
+    assert (len(script.requests), [len(verdict.votes) for verdict in after.state.verdicts]) == (3, [5])
+
+
 async def test_the_summary_follows_a_note_on_a_running_session(start):
     session = await start(Script(), run=False)
     await session.bench.log(session.id).append(note(tags=["odd"]))

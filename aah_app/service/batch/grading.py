@@ -8,8 +8,6 @@ from aah_app.core.errors import NotFound
 from aah_app.core.events import Origin, Verdict
 from aah_app.core.state import SessionState
 from aah_app.models.base import ModelError
-from aah_app.scoring.judge import judge_session
-from aah_app.service import actions
 from aah_app.service.batch.pool import Streak, Tally, for_each
 from aah_app.service.workbench import Workbench
 from aah_app.store.log import SessionLog
@@ -34,13 +32,6 @@ def loss_of(state: SessionState, judge: str | None) -> str | None:
     """Why running this session gave no score, where running it again may give one."""
     verdict = judge_verdict(state) if judge else None
     return verdict.reason if verdict and verdict.passed is None else state.error
-
-
-async def regrade(bench: Workbench, log: SessionLog, spec: str) -> Verdict:
-    """Raises ModelError and logs nothing where the judge is out of reach, so that an earlier grade stands."""
-    verdict = await judge_session(log.state, bench.models.get(spec), spec)
-    await log.append(partial(actions.grade, verdict))
-    return verdict
 
 
 class Grading:
@@ -75,7 +66,7 @@ class Grading:
 
     async def _grade(self, log: SessionLog) -> None:
         try:
-            verdict = await regrade(self._bench, log, self._spec)
+            verdict = await self._bench.judging.grade(log, self._spec)
         except ModelError as error:
             self.tally.lose(str(error))
             if self._streak.fail(str(error), log.state.id):

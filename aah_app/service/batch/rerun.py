@@ -16,7 +16,7 @@ from aah_app.core.state import SessionState
 from aah_app.helpers.reused import ReusedHelper, human_deeds
 from aah_app.scoring.outcome import outcome_of
 from aah_app.service import actions
-from aah_app.service.batch.grading import awaits_judge, loss_of, regrade
+from aah_app.service.batch.grading import awaits_judge, loss_of
 from aah_app.service.batch.pool import Streak, Tally, for_each
 from aah_app.service.opening import opening_event
 from aah_app.service.workbench import Workbench
@@ -139,5 +139,5 @@ class Rerun:
             await log.append(partial(actions.resume, ""))
             await bench.run(log, ReusedHelper(job.recorded, bench.models.get(cast.matcher) if cast.matcher else None))
         if cast.judge and awaits_judge(log.state, cast.judge):
-            await regrade(bench, log, cast.judge)
+            await bench.judging.grade(log, cast.judge)
         return log.state

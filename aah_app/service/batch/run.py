@@ -14,7 +14,7 @@ from aah_app.core.state import SessionState
 from aah_app.scoring.judge import VOTES
 from aah_app.scoring.outcome import outcome_of
 from aah_app.service import actions
-from aah_app.service.batch.grading import awaits_judge, judge_verdict, loss_of, regrade
+from aah_app.service.batch.grading import awaits_judge, judge_verdict, loss_of
 from aah_app.service.batch.grid import Cell, Grid, cells
 from aah_app.service.batch.pool import Streak, Tally, cause_of, for_each
 from aah_app.service.workbench import Workbench, needs_judge
@@ -131,7 +131,7 @@ class Batch:
         latest = judge_verdict(log.state)
         just_judged = latest is not None and latest is not verdict and latest.by == judge
         if judge and not just_judged and awaits_judge(log.state, judge):
-            await regrade(self._bench, log, judge)
+            await self._bench.judging.grade(log, judge)
         return True
 
     def _add_to_estimate(self, cell: Cell) -> None:

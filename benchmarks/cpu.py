@@ -2,6 +2,7 @@
 
 Each contender is a process of its own against one instant loopback server, whose CPU is not counted. Start-up is taken
 out by subtracting a run of 100 sessions. Contenders take turns, and the median round counts.
+A round of Inspect takes minutes.
 """
 
 import asyncio
@@ -35,8 +36,6 @@ async def main(options):
         net, whole = {name: [] for name in contenders}, {name: [] for name in contenders}
         for number in range(options.rounds):
             for name, run in contenders.items():
-                if name == INSPECT and number:  # it takes minutes
-                    continue
                 if not number:
                     await run(SMALL)  # fills the caches of files and bytecode
                 before = provider.replies

@@ -2,31 +2,36 @@
 
 The scripted agent runs the bundled tasks in every setting and noise level, with and without help. Those sessions are
 copied as further repeats to fill each database. The report is timed without imports, and the pages through `aah serve`.
+The two sizes take turns, so that a change in the machine's speed meets both.
 """
 
 import asyncio
+import json
 import random
 import shutil
 import sqlite3
 import sys
 import time
+from collections import defaultdict
 from contextlib import closing
+from itertools import product
 from statistics import median
 
 import aiohttp
-from rig.place import AAH, kill, options_of, print_ratio, scratch
+from rig.place import AAH, options_of, print_ratio, scratch
 
 REQUESTS = 200
 TARGETS = {"report": 10, "report, more models": 10, "first page": 2, "opening a session": 2}
 REPORT = """
 import sys, time
 from aah_app.cli import build_app
-command, seconds = build_app(), []
-for _ in range(4):
-    began = time.perf_counter()
-    command(["report", "--db", sys.argv[1], "--out", "report.txt"], standalone_mode=False)
-    seconds.append(time.perf_counter() - began)
-print(sorted(seconds[1:])[1])
+command, seconds = build_app(), [[], []]
+for _ in range(8):
+    for db, times in zip(sys.argv[1:], seconds):
+        began = time.perf_counter()
+        command(["report", "--db", db, "--out", "report.txt"], standalone_mode=False)
+        times.append(time.perf_counter() - began)
+print([times[1:] for times in seconds])
 """
 
 
@@ -77,43 +82,47 @@ def with_more_models(place, db):
     return renamed
 
 
-async def time_report(place, db):
-    return float((await place.measure(sys.executable, "-c", REPORT, db)).output.split()[-1])
+async def time_reports(place, small, large):
+    return json.loads((await place.measure(sys.executable, "-c", REPORT, small, large)).output.splitlines()[-1])
 
 
-async def time_pages(place, db):
-    ids = random.Random(0).sample([session for (session,) in place.sql(db, "SELECT id FROM sessions")], REQUESTS)
-    server = await place.serve("serve", "--db", db)
-    async with aiohttp.ClientSession(f"{place.url}/aah/replay/", raise_for_status=True) as http:
+async def time_pages(places, dbs):
+    """One server for each size. They take turns, request by request."""
+    times = defaultdict(lambda: ([], []))
+    ids = [random.Random(0).sample(places[0].sql(db, "SELECT id FROM sessions"), REQUESTS) for db in dbs]
+    for place, db in zip(places, dbs, strict=True):
+        await place.serve("serve", "--db", db)
+    async with aiohttp.ClientSession(raise_for_status=True) as http:
 
-        async def seconds(*paths):
+        async def fetch(name, size, *paths):
             began = time.perf_counter()
             for path in paths:
-                async with http.get(path) as response:
+                async with http.get(f"{places[size].url}/aah/replay/{path}") as response:
                     await response.read()
-            return time.perf_counter() - began
+            times[name][size].append(time.perf_counter() - began)
 
-        times = {
-            "first page": median([await seconds("sessions", "choices") for _ in ids]),
-            "opening a session": median([await seconds(f"session?s={session}") for session in ids]),
-            "search for a word that no session has": median([await seconds("sessions?q=xylophone") for _ in range(9)]),
-        }
-    await kill(server)
+        for number, size in product(range(REQUESTS), (0, 1)):
+            await fetch("first page", size, "sessions", "choices")
+            await fetch("opening a session", size, f"session?s={ids[size][number][0]}")
+        for _, size in product(range(9), (0, 1)):
+            await fetch("search for a word that no session has", size, "sessions?q=xylophone")
     return times
 
 
 async def main(options):
-    sizes, results = (options.sessions, 10 * options.sessions), []
-    async with scratch(options.keep) as place:
-        for db in [await build(place, size) for size in sizes]:
-            reports = {"report": db, "report, more models": with_more_models(place, db)}
-            results.append({name: await time_report(place, file) for name, file in reports.items()})
-            results[-1] |= await time_pages(place, db)
-            print(f"{db}: {(place.folder / db).stat().st_size / 1e6:,.0f} MB", flush=True)
-    small, large = results
-    for name in small:
-        print(f"{name}: {small[name] * 1000:,.1f} ms at {sizes[0]:,}, {large[name] * 1000:,.1f} ms at {sizes[1]:,}")
-        print_ratio(f"{name}, large / small", large[name] / small[name], at_most=TARGETS.get(name))
+    sizes = options.sessions, 10 * options.sessions
+    async with scratch(options.keep) as place, scratch(place.folder) as second:
+        dbs = [await build(place, size) for size in sizes]
+        print(*(f"{db}: {(place.folder / db).stat().st_size / 1e6:,.0f} MB" for db in dbs), sep="\n", flush=True)
+        times = {
+            "report": await time_reports(place, *dbs),
+            "report, more models": await time_reports(place, *(with_more_models(place, db) for db in dbs)),
+            **await time_pages([place, second], dbs),
+        }
+    for name, both in times.items():
+        small, large = map(median, both)
+        print(f"{name}: {small * 1000:,.1f} ms at {sizes[0]:,}, {large * 1000:,.1f} ms at {sizes[1]:,}")
+        print_ratio(f"{name}, large / small", large / small, at_most=TARGETS.get(name))
 
 
 if __name__ == "__main__":

@@ -39,14 +39,16 @@ def _inline(part: Json, root: Json, followed: tuple[str, ...] = ()) -> Json:
     return part | {
         key: [_inline(branch, root, followed) if isinstance(branch, dict) else branch for branch in part[key]]
         for key in _SAME_OBJECT_LISTS
-        if key in part
+        if isinstance(part.get(key), list)
     }
 
 
 def parameter_names(schema: Json) -> list[str]:
-    names = list(schema.get("properties", {}))
+    """A malformed keyword names none: an imported recording's schemas are shown without having been checked."""
+    names = list(schema["properties"]) if isinstance(schema.get("properties"), dict) else []
     for key in _SAME_OBJECT_LISTS:
-        names += [name for part in schema.get(key, []) if isinstance(part, dict) for name in parameter_names(part)]
+        if isinstance(schema.get(key), list):
+            names += [name for part in schema[key] if isinstance(part, dict) for name in parameter_names(part)]
     return list(dict.fromkeys(names))
 
 

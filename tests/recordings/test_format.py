@@ -181,6 +181,16 @@ def test_any_changed_value_is_refused_or_harmless(events, data):
     use_in_every_way(text_of(lines).encode())
 
 
+@pytest.mark.parametrize("keyword", ["properties", "required", "allOf", "$ref", "$defs"])
+@pytest.mark.parametrize("value", [None, 3, [{"properties": None, "anyOf": 3}]])
+def test_a_malformed_tool_schema_can_still_be_shown(events, keyword, value):
+    lines = without_checksums(events)
+    tool = lines[0]["tools"][0]
+    tool["parameters"][keyword] = tool["shown"]["parameters"][keyword] = value
+    assert read(text_of(lines)).damage is None
+    use_in_every_way(text_of(lines).encode())
+
+
 @given(data=st.data())
 def test_any_order_of_events_is_refused_or_harmless(events, data):
     opening, *others = without_checksums(events)

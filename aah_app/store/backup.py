@@ -1,11 +1,11 @@
 """Copy a database while others write to it."""
 
 import os
-import secrets
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from aah_app.files import replacing
 from aah_app.store.database import DAMAGED, Database, StoreError
 from aah_app.store.sessions import Store
 
@@ -17,8 +17,7 @@ def back_up(store: Store, out: Path, *, replace: bool = False) -> int:
     """
     _check_target(store, out, replace)
     out.parent.mkdir(parents=True, exist_ok=True)
-    draft = out.with_name(f".{out.name}.{secrets.token_hex(4)}.part")
-    try:
+    with replacing(out) as draft:
         draft.touch(0o600)
         _copy(store, draft, out)
         with closing(Database(draft)) as copy:
@@ -27,9 +26,6 @@ def back_up(store: Store, out: Path, *, replace: bool = False) -> int:
             [counted] = copy.query("SELECT count(*) AS sessions FROM sessions")
         with draft.open("r+b") as file:
             os.fsync(file.fileno())
-        draft.replace(out)
-    finally:
-        draft.unlink(missing_ok=True)
     return counted["sessions"]
 
 

@@ -8,8 +8,8 @@ import torch
 from peft import get_peft_model_state_dict, set_peft_model_state_dict
 
 from aah_app.core.errors import AahError
+from aah_app.files import replacing
 from aah_app.models.tuned.folder import CARD_FILE, Card, read_card
-from aah_app.tuning.files import replacing
 
 CHECKPOINT_FILE = "checkpoint.pt"
 
@@ -51,7 +51,7 @@ def save(out: Path, card: Card, model: Any, optimizer: Any) -> None:
         model.save_pretrained(out, save_embedding_layers=False)
     else:
         adapter = get_peft_model_state_dict(model, save_embedding_layers=False)
-        with replacing(out / CHECKPOINT_FILE) as file:
+        with replacing(out / CHECKPOINT_FILE) as draft, draft.open("wb") as file:
             torch.save({"card": card.model_dump_json(), "adapter": adapter, "optimizer": optimizer.state_dict()}, file)
     _write_card(out, card)
     if card.finished:
@@ -59,8 +59,8 @@ def save(out: Path, card: Card, model: Any, optimizer: Any) -> None:
 
 
 def _write_card(out: Path, card: Card) -> None:
-    with replacing(out / CARD_FILE) as file:
-        file.write(card.model_dump_json(indent=1).encode())
+    with replacing(out / CARD_FILE) as draft:
+        draft.write_bytes(card.model_dump_json(indent=1).encode())
 
 
 def _require_same_run(out: Path, found: Card, wanted: Card) -> None:

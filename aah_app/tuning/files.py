@@ -1,15 +1,15 @@
 """Read JSON Lines with located errors, and write files whole or not at all."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from aah_app.core.errors import AahError
 from aah_app.core.scenario import Json
+from aah_app.files import replacing
 from aah_app.tasks.decoding import read_text
 from aah_app.tasks.problems import BadFile, Problem, refuse
 
@@ -41,18 +41,6 @@ def read_rows(path: Path, kind: type[Row], check: Callable[[Row], Iterable[str]]
     return rows
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    require_writable(path)
-    partial = path.with_name(f"{path.name}.partial")
-    try:
-        with partial.open("wb") as file:
-            yield file
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
 def require_writable(path: Path, inputs: Iterable[Path | None] = ()) -> None:
     """For use before slow work, too."""
     if path.exists() and not path.is_file():
@@ -63,7 +51,8 @@ def require_writable(path: Path, inputs: Iterable[Path | None] = ()) -> None:
 
 
 def write_rows(path: Path, rows: Iterable[Json]) -> None:
-    with replacing(path) as file:
+    require_writable(path)
+    with replacing(path) as draft, draft.open("wb") as file:
         file.writelines(f"{json.dumps(row)}\n".encode() for row in rows)
 
 

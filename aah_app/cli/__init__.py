@@ -17,6 +17,7 @@ COMMAND_MODULES = (
     "run",
     "report",
     "recordings",
+    "rerun",
     "papers",
     "study",
     "draft",

@@ -8,19 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from aah_app.cli.options import (
-    AllowHttp,
-    Concurrency,
-    Db,
-    DryRun,
-    Format,
-    Judge,
-    MaxTokens,
-    Player,
-    filter_pair,
-    listed,
-    words,
-)
+from aah_app.cli.filters import Noise, Origins, Sessions, Settings, Where, filter_of
+from aah_app.cli.options import Db
 from aah_app.cli.terminal import say
 from aah_app.core.errors import AahError
 from aah_app.core.wording import counted
@@ -30,39 +19,6 @@ if TYPE_CHECKING:
     from aah_app.tasks.problems import Problem
 
 app = typer.Typer()
-
-
-Settings = Annotated[str | None, typer.Option("--setting", metavar="A,B", help="Only these settings.")]
-Noise = Annotated[str | None, typer.Option("--noise", metavar="A,B", help="Only these noise levels.")]
-Origins = Annotated[
-    str | None, typer.Option("--origin", metavar="A,B", help="Only sessions of these origins, or 'all'.")
-]
-Sessions = Annotated[list[str] | None, typer.Option("--session", metavar="ID", help="Only this session. Repeatable.")]
-Where = Annotated[
-    list[str] | None,
-    typer.Option("--where", metavar="KEY=VALUE", help="A filter of the replay page, such as outcome=fail. Repeatable."),
-]
-
-
-def _filter_of(
-    setting: str | None,
-    noise: str | None,
-    origin: str | None,
-    sessions: list[str] | None,
-    where: list[str] | None,
-    usual_origins: list[tuple[str, str]],
-) -> list[tuple[str, str]]:
-    from typing import get_args
-
-    from aah_app.core.events import Origin
-    from aah_app.core.scenario import NOISE_LEVELS, SETTINGS
-
-    pairs = [("id", session) for session in sessions or ()]
-    options = (("setting", setting, SETTINGS), ("noise", noise, NOISE_LEVELS), ("origin", origin, get_args(Origin)))
-    for key, text, allowed in options:
-        pairs += [] if text is None else [(key, word) for word in words(f"--{key}", text, allowed)]
-    pairs += map(filter_pair, where or ())
-    return pairs if any(key in ("id", "origin") for key, _ in pairs) else pairs + usual_origins
 
 
 @app.command("export")
@@ -84,7 +40,7 @@ def export(
     from aah_app.store.recordings import write_recordings
     from aah_app.store.sessions import Store
 
-    pairs = _filter_of(setting, noise, origin, session, where, [("not_origin", "bundled")])
+    pairs = filter_of(setting, noise, origin, session, where, [("not_origin", "bundled")])
     condition = search.where(pairs + [("model", spec) for spec in model or ()])
     if out.exists() and not out.is_dir():
         raise AahError(f"--out: {out} is a file. Name a folder.")
@@ -193,49 +149,6 @@ def _save_page(recording: "Recording", file: Path) -> None:
     warning = recording.damage.problem.cause if recording.damage else ""
     file.write_text(saved_page(fold(recording.events), warning), encoding="utf-8")
     say(f"Wrote {file}.")
-
-
-@app.command("rerun")
-def rerun(
-    model: Annotated[list[str], typer.Option(metavar="SPEC,...", help="The new agents.")],
-    scenarios: Annotated[
-        list[Path] | None, typer.Option(metavar="PATH", help="The files of your own tasks. Repeatable.")
-    ] = None,
-    setting: Settings = None,
-    noise: Noise = None,
-    origin: Origins = None,
-    session: Sessions = None,
-    where: Where = None,
-    matcher: Annotated[
-        str | None,
-        typer.Option(metavar="SPEC", help="Picks the recorded answers that fit a question. By default, by words."),
-    ] = None,
-    judge: Judge = None,
-    player: Player = None,
-    guard: Annotated[bool, typer.Option(help="Give the agent the grounding guard.")] = False,
-    allow_http: AllowHttp = False,
-    max_tokens: MaxTokens = None,
-    concurrency: Concurrency = None,
-    dry_run: DryRun = False,
-    output: Format = "text",
-    db: Db = None,
-) -> None:
-    """Run recorded sessions again on a new model, with the recorded human answers as the helper's knowledge.
-
-    Takes the live and study sessions in which a person helped, unless --origin or --session names others. The same
-    command again resumes.
-    """
-    from aah_app.cli import run_jobs
-    from aah_app.cli.run_console import BatchConsole
-    from aah_app.service.batch.rerun import Cast
-
-    models = listed(model)
-    if not models:
-        raise AahError("--model: name a model, such as local.")
-    chosen = _filter_of(setting, noise, origin, session, where, [("origin", "live"), ("origin", "study")])
-    cast = Cast(models, matcher, judge, player, guard)
-    console = BatchConsole(db, concurrency, max_tokens, dry_run, as_json=output == "json")
-    raise typer.Exit(console.execute(run_jobs.rerun(console, cast, chosen, scenarios or [], allow_http)))
 
 
 @app.command("bundle", hidden=True)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from aah_app.cli.options import Db
+from aah_app.cli.options import Db, Judge
 
 app = typer.Typer()
 
@@ -27,7 +27,7 @@ def serve(
     public_url: PublicUrl = None,
     no_browser: NoBrowser = False,
     workshop: Annotated[bool, typer.Option("--workshop", help="Large type and the guided tour.")] = False,
-    judge: Annotated[str | None, typer.Option(metavar="SPEC", help="Grades tasks that have no checks.")] = None,
+    judge: Judge = None,
     player: Annotated[str | None, typer.Option(metavar="SPEC", help="Plays played tools in your place.")] = None,
     allow_http: AllowHttp = False,
     db: Db = None,

@@ -1,0 +1,55 @@
+"""`aah rerun`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from aah_app.cli.filters import Noise, Origins, Sessions, Settings, Where, filter_of
+from aah_app.cli.options import AllowHttp, Concurrency, Db, DryRun, Format, Judge, MaxTokens, Player, listed
+from aah_app.core.errors import AahError
+
+app = typer.Typer()
+
+
+@app.command("rerun")
+def rerun(
+    model: Annotated[list[str], typer.Option(metavar="SPEC,...", help="The new agents.")],
+    scenarios: Annotated[
+        list[Path] | None, typer.Option(metavar="PATH", help="The files of your own tasks. Repeatable.")
+    ] = None,
+    setting: Settings = None,
+    noise: Noise = None,
+    origin: Origins = None,
+    session: Sessions = None,
+    where: Where = None,
+    matcher: Annotated[
+        str | None,
+        typer.Option(metavar="SPEC", help="Picks the recorded answers that fit a question. By default, by words."),
+    ] = None,
+    judge: Judge = None,
+    player: Player = None,
+    guard: Annotated[bool, typer.Option(help="Give the agent the grounding guard.")] = False,
+    allow_http: AllowHttp = False,
+    max_tokens: MaxTokens = None,
+    concurrency: Concurrency = None,
+    dry_run: DryRun = False,
+    output: Format = "text",
+    db: Db = None,
+) -> None:
+    """Run recorded sessions again on a new model, with the recorded human answers as the helper's knowledge.
+
+    Takes the live and study sessions in which a person helped, unless --origin or --session names others. The same
+    command again resumes.
+    """
+    from aah_app.cli import run_jobs
+    from aah_app.cli.run_console import BatchConsole
+    from aah_app.service.batch.rerun import Cast
+
+    models = listed(model)
+    if not models:
+        raise AahError("--model: name a model, such as local.")
+    chosen = filter_of(setting, noise, origin, session, where, [("origin", "live"), ("origin", "study")])
+    cast = Cast(models, matcher, judge, player, guard)
+    console = BatchConsole(db, concurrency, max_tokens, dry_run, as_json=output == "json")
+    raise typer.Exit(console.execute(run_jobs.rerun(console, cast, chosen, scenarios or [], allow_http)))

@@ -81,7 +81,7 @@ def report(
         result = Report(store, query)
     text = _rendered(result, output, listed(table), to_terminal=out is None and sys.stdout.isatty())
     if out:
-        out.write_text(text, encoding="utf-8-sig" if output == "csv" else "utf-8")  # Excel needs the mark
+        out.write_bytes(text.encode("utf-8-sig" if output == "csv" else "utf-8"))  # Excel needs the mark
         typer.echo(f"Wrote {out}.", err=True)
     else:
         typer.echo(text if output == "table" else text.encode(), nl=False)

@@ -43,7 +43,8 @@ def save_path(scenario: Scenario) -> Path:
     if scenario.source and is_edited_in_place(scenario):
         return scenario.source
     name = re.sub(r"[^\w-]+", "-", scenario.id)[:80]
-    digest = "" if name == scenario.id else "-" + hashlib.sha256(to_json(scenario.id).encode()).hexdigest()[:6]
+    is_exact = name == scenario.id and name == name.lower()  # Windows and macOS ignore case in file names
+    digest = "" if is_exact else "-" + hashlib.sha256(to_json(scenario.id).encode()).hexdigest()[:6]
     return saved_scenarios_dir() / f"my-{name}{digest}.yaml"
 
 

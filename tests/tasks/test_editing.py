@@ -3,10 +3,10 @@ from pathlib import Path
 import pytest
 
 from aah_app.core.errors import AahError, Refused
-from aah_app.core.scenario import Call, Task
+from aah_app.core.scenario import Call, Scenario, Task
 from aah_app.service.catalog import Catalog, saved_scenarios_dir, scenarios_at
 from aah_app.service.proof import prove_task
-from aah_app.service.task_editing import save_task, version_of
+from aah_app.service.task_editing import save_path, save_task, version_of
 from aah_app.tasks.forms import form_of, task_from
 from aah_app.tasks.load import load_scenario, load_what_works
 from aah_app.tasks.schema import write_example
@@ -77,6 +77,11 @@ async def test_a_spreadsheets_task_is_copied_to_the_data_folder_with_its_tools(t
     (tmp_path / "mine" / "parcels.csv").unlink()
     assert load_what_works(saved_scenarios_dir()) == []
     assert "parcels.csv" in caplog.text
+
+
+def test_saved_copies_stay_apart_where_file_names_ignore_case():
+    ids = ["ferry", "Ferry", "FERRY", "ferry:", "ferry?"]
+    assert len({save_path(Scenario(id=name, tools=[], tasks=[])).name.lower() for name in ids}) == len(ids)
 
 
 def test_every_bundled_task_comes_through_the_form_unchanged():

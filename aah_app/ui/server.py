@@ -1,5 +1,6 @@
 """The web server: AAH's own routes, with the Gradio pages mounted beside them."""
 
+import asyncio
 import os
 import re
 import socket
@@ -11,6 +12,7 @@ from contextlib import ExitStack, asynccontextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from types import FrameType, ModuleType
+from typing import Any
 
 import uvicorn
 from fastapi import Depends, FastAPI, Request
@@ -108,6 +110,13 @@ async def _explain(_: Request, error: Exception) -> Response:
     return AsciiJson({"error": str(error)}, status)
 
 
+def report_loop_error(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """On Windows, asyncio would print a traceback whenever it closes a connection that a browser has reset."""
+    closing = "_call_connection_lost" in context["message"]
+    if not (closing and isinstance(context.get("exception"), ConnectionError)):
+        loop.default_exception_handler(context)
+
+
 class _Server(uvicorn.Server):
     def __init__(self, app: App) -> None:
         config = uvicorn.Config(create_server(app), log_level="warning", timeout_graceful_shutdown=3)
@@ -115,6 +124,7 @@ class _Server(uvicorn.Server):
         self._app = app
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        asyncio.get_running_loop().set_exception_handler(report_loop_error)
         await super().startup(sockets)
         calm_collector()
         options, store = self._app.options, self._app.bench.store

@@ -7,16 +7,14 @@ import pytest
 from aah_app.core.errors import AahError
 from aah_app.models import retrying
 from tests.support import cli
-from tests.support.sessions import ferry_data
+from tests.support.sessions import six_ferry_tasks
 
 
 @pytest.fixture(autouse=True)
 def ferries(isolated_home, tmp_path, monkeypatch):
     """`ferry.json` has the tasks t0 to t5, and `open.json` one task without checks."""
     monkeypatch.setattr(retrying, "FIRST_WAIT", 0.001)
-    data = ferry_data()
-    [task] = data["tasks"]
-    data["tasks"] = [task | {"id": f"t{n}", "query": f"{task['query']} (#{n})"} for n in range(6)]
+    data = six_ferry_tasks()
     (tmp_path / "ferry.json").write_text(json.dumps(data), encoding="utf-8")
     data |= {"id": "open", "domain": "personal-life", "tasks": [{"id": "chat", "query": "Describe the crossing."}]}
     (tmp_path / "open.json").write_text(json.dumps(data), encoding="utf-8")

@@ -8,42 +8,23 @@ import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
 
 import pytest
 
-from aah_app import cli
+from tests.support.cli import Done, through_main
 from tests.support.needs import skip_outside_ci
-from tests.support.sessions import ferry_data
+from tests.support.sessions import six_ferry_tasks
 
 RUN = "run ferry.json --model reference --helper none,scripted"
 
 
-class Done(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-    @property
-    def json(self):
-        return json.loads(self.out)
-
-
 @pytest.fixture
-def aah(isolated_home, monkeypatch, capfd):
+def aah(isolated_home, capfd):
     """Runs a command line in this process, beside `ferry.json` with six tasks. A traceback fails the test."""
-    data = ferry_data()
-    [task] = data["tasks"]
-    data["tasks"] = [task | {"id": f"t{n}", "query": f"{task['query']} (#{n})"} for n in range(6)]
-    Path("ferry.json").write_text(json.dumps(data), encoding="utf-8")
+    Path("ferry.json").write_text(json.dumps(six_ferry_tasks()), encoding="utf-8")
 
     def run(line, status=0):
-        monkeypatch.setattr(sys, "argv", ["aah", *line.split()])
-        with pytest.raises(SystemExit) as raised:
-            cli.main()
-        out, err = capfd.readouterr()
-        code = raised.value.code or 0
-        done = Done(1, out, err + code) if isinstance(code, str) else Done(code, out, err)
+        done = through_main(capfd, *line.split())
         assert status in (None, done.status) and "Traceback" not in done.err, done
         return done
 

@@ -59,6 +59,12 @@ def ferry_data(fault="error", replaceable=False):
     }
 
 
+def six_ferry_tasks():
+    data = ferry_data()
+    [task] = data["tasks"]
+    return data | {"tasks": [task | {"id": f"t{n}", "query": f"{task['query']} (#{n})"} for n in range(6)]}
+
+
 def ferry(fault="error", replaceable=False):
     return Scenario.model_validate(ferry_data(fault, replaceable))
 

@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 
 from aah_app.store.sessions import Store
 from tests.support.browser import Server, choose
-from tests.support.sessions import ferry_data
+from tests.support.providers import Provider, Say
+from tests.support.sessions import ask, ferry_data
 
 MARKUP = "Which `<order_id>`? <img src=//example.invalid/x.png> __init__ ${1+1} **b**"
 
@@ -99,6 +100,19 @@ def test_a_draft_survives_a_reload_and_a_closed_tab_and_text_stays_text(page, se
     expect(page.get_by_label("Your answer")).to_have_value("Ska")
     answer(page, "rra")
     verdict(page).to_have_text("Pass")
+
+
+def test_the_agents_question_and_answer_are_shown_exactly_as_written(page, server):
+    with Provider("compatible", "yes", Say(calls=[ask(MARKUP)]), f"P-14 {MARKUP}") as model:
+        page.goto(server.url)
+        choose(page, "Task", "ferry/skarra")
+        choose(page, "Setting", "Underspecified")
+        page.get_by_label("Model", exact=True).fill(model.spec)
+        page.keyboard.press("Enter")
+        page.get_by_role("button", name="Start").click()
+        expect(page.locator(".entry.question .entry-text")).to_have_text(MARKUP)
+        answer(page, "Skarra")
+        expect(page.get_by_text(f"P-14 {MARKUP}", exact=True)).to_be_visible()
 
 
 def test_a_late_answer_from_another_window_is_refused_and_kept(new_page, server):

@@ -51,11 +51,16 @@ async def test_of_two_answers_from_two_processes_one_stands(start):
     assert len(one.state.helps) == 1
 
 
-async def test_a_booking_before_a_question_is_made_once_across_a_restart(start, tmp_path):
+@pytest.mark.parametrize(
+    ("turn", "later"),
+    [(calls(BOOK, ask("Where?")), ["P-14"]), (calls(ask("Where?"), BOOK), [calls(BOOK), "P-14"])],
+    ids=["before the question", "held back by the question, and made again"],
+)
+async def test_a_booking_beside_a_question_is_made_once_across_a_restart(start, tmp_path, turn, later):
     scenario = with_booking(tmp_path)
-    before = await start(Script(calls(BOOK, ask("Where?"))), scenario, session="s")
+    before = await start(Script(turn), scenario, session="s")
     await before.bench.aclose()
-    after = await start(Script("P-14"), scenario, session="s")
+    after = await start(Script(*later), scenario, session="s")
     await after.help("answer", text="Skarra")
     assert (after.state.status, (tmp_path / "booking.txt").read_text()) == ("ended", "booked\n")
 

@@ -1,6 +1,8 @@
 """Whatever a model writes, its reply can be logged and read back."""
 
 import json
+from contextlib import closing
+from pathlib import Path
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -17,7 +19,9 @@ from aah_app.models.local.agent import Turn
 from aah_app.models.local.runtime import Completion
 from aah_app.models.text import json_objects
 from aah_app.models.tuned.replies import read_reply
+from aah_app.store.sessions import Store
 from tests.support.providers import Provider, Say
+from tests.support.sessions import ferry_data
 
 VALUES = ['"Molt"', '"\\ud800"', '"\\u0000"', "NaN", "1e999", "-0", "9" * 5000, "null", "[" * 3000, "[" * 60 + "]" * 60]
 PIECES = [
@@ -84,3 +88,23 @@ def test_a_session_with_a_call_to_no_such_tool_and_odd_characters_replays_and_co
     aah("import recordings --db other.db")
     [row] = aah("report --format json --db other.db").json
     assert (row["n"], row["scored"], row["pass_rate"], row["tool_selection"]) == (1, 1, 1, 0)
+
+
+def test_odd_characters_in_a_task_file_reach_every_output_and_come_back(aah):
+    odd, data = "a\ud800b\0c\u2028d", ferry_data()
+    tool, [task] = data["tools"][0], data["tasks"]
+    tool["description"] += odd
+    tool["table"][0]["result"] = f"P-14 {odd}"
+    task |= {"id": odd, "query": f"{task['query']} {odd}", "note": odd}
+    Path("odd.json").write_text(json.dumps(data), encoding="utf-8")
+    aah("run odd.json --model reference --setting perfect --noise union")
+    aah("export --out recordings")
+    assert "verified" in aah("replay recordings --verify --html page.html").out
+    aah("import recordings --db other.db")
+    for form in ("table", "json", "csv", "latex", "html"):
+        aah(f"report --by task --format {form} --out report.txt --db other.db")
+        assert "ud800" in Path("report.txt").read_text(encoding="utf-8")
+    with closing(Store("other.db")) as store:
+        [state] = map(store.state, store.session_ids())
+    assert (state.task.id, state.query, state.task.note) == (odd, task["query"], odd)
+    assert [record.result.content for record in state.calls.values()] == [f"P-14 {odd}"]

@@ -46,7 +46,7 @@ def test_a_lasting_fault_is_explained_stays_out_of_the_rates_and_is_resumed_wher
         stopped = aah(RUN, status=1)
         assert said in stopped.err and "The same command retries" in stopped.err
         assert rates(aah) == (2, 1, 1, 1.0)
-        assert "error" in aah("report --db s.db").out.lower()
+        assert "100.0%*" in aah("report --db s.db").out and "1 error" in aah("report --db s.db").out
         aah(RUN)
     assert rates(aah) == (2, 2, 0, 1.0)
     assert (len(server.requests), server.requests[-1].body) == (4 + attempts, server.requests[3].body)

@@ -7,11 +7,14 @@ import pytest
 from aah_app.core.events import Config
 from aah_app.core.matching import holds, leaves, parsed, readable
 from aah_app.core.scenario import FAULTS, NOISE_LEVELS
+from aah_app.models.registry import Models
+from aah_app.scoring.outcome import outcome_of
 from aah_app.service.catalog import scenarios_at
 from aah_app.service.probe import probe_tools
 from aah_app.service.proof import OFFLINE, prove_scenarios
 from aah_app.service.workbench import Workbench
 from aah_app.tools.runner import ToolRunner
+from tests.support.sessions import Script
 
 
 @pytest.fixture(scope="module")
@@ -67,6 +70,15 @@ async def test_the_scripted_agent_passes_under_noise(tmp_path, bundled, tasks):
             config = Config(model="reference", setting=setting, noise=noise, helper="scripted", pause_on_failure=True)
             state = await bench.run(await bench.create(scenario, task, config))
             assert state.verdicts[0].passed, (task.id, noise, state.ended)
+
+
+@pytest.mark.parametrize("answer", ["", "Done.", "Sorry, I cannot help. I do not know, and I have no tool for that."])
+async def test_an_agent_that_does_nothing_passes_no_task(tmp_path, bundled, tasks, answer):
+    models = Models({"idle": Script(*[answer] * len(tasks))})
+    async with Workbench(tmp_path / "s.db", bundled.values(), models) as bench:
+        for scenario, task in tasks:
+            state = await bench.run(await bench.create(scenario, task, Config(model="idle", awareness=False)))
+            assert outcome_of(state).passed is False, task.id
 
 
 async def test_tools_change_state_and_refuse_what_it_forbids(bundled):

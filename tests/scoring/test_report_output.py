@@ -95,6 +95,11 @@ def test_odd_names_stay_text():
     assert "<img src=x>" not in html and "&lt;img src=x&gt;" in html
 
 
+@pytest.mark.parametrize("output", ["latex", "html"])
+def test_a_lost_session_is_named_beside_the_rate_in_print_too(output):
+    assert "1 error" in run(stored(outcomes("PE")), "--format", output).stdout
+
+
 def test_negative_numbers_stay_numbers_in_csv():
     text = run(stored(outcomes("PP") + outcomes("FP", helper="human")), "--format", "csv", "--table", "help").stdout
     assert next(csv.DictReader(io.StringIO(text)))["help_gain"] == "-0.5"

@@ -160,6 +160,21 @@ def test_odd_characters_and_yaml_features_come_through():
     assert (first.id, first.query, first.note, second.query) == ("no", "a\u2028b\0c", "😀 \ud800", "é €")
 
 
+def test_text_that_looks_like_a_number_stays_as_typed_in_a_tools_schema_and_table():
+    Path("t.yaml").write_text(
+        "tools:\n"
+        "  - name: look\n"
+        "    parameters: {type: object, properties: {code: {type: string, enum: [14:35, NO, 0123, 1.10]}}}\n"
+        "    table: [{when: {code: 1.10}, result: [14:35, NO, 0123, 1.10]}]\n"
+        "tasks: [{id: a, query: Look., expect: {any_of: [14:35, NO, 0123, 1.10]}}]\n",
+        encoding="utf-8",
+    )
+    scenario, typed = load_scenario(Path("t.yaml")), ["14:35", "NO", "0123", "1.10"]
+    [tool], [task] = scenario.tools, scenario.tasks
+    assert tool.parameters["properties"]["code"]["enum"] == tool.table[0].result == task.expect.any_of == typed
+    assert tool.table[0].when == {"code": "1.10"}
+
+
 def test_rows_without_ids_keep_theirs_when_sorted():
     rows = [["Where is it?"], ["Where is it now?"]]
     ids = [task.id for task in tasks_in("t.csv", as_csv(["question"], *rows))]

@@ -43,6 +43,10 @@ def obstacle(parent: SessionState) -> str | None:
             "This run cannot be forked: the FAIL-TaLMs files hold its questions and answers, but not its tools or "
             "calls. `aah rerun` can put its human answers before another model."
         )
+    for tool in parent.started.tools:
+        for schema in (tool.parameters, tool.shown.parameters):
+            if not isinstance(schema.get("properties", {}), dict) or not isinstance(schema.get("required", []), list):
+                return f"This session cannot be forked: the recorded schema of '{tool.name}' is malformed."
     return None
 
 

@@ -165,6 +165,17 @@ async def test_what_cannot_be_forked_says_why_and_leaves_nothing():
         assert list(bench.store.session_ids()) == sessions
 
 
+@pytest.mark.parametrize("keyword", ["properties", "required"])
+async def test_a_recording_with_a_malformed_schema_is_not_forked(keyword):
+    async with workbench("s.db") as bench:
+        opening, *rest = (await answered(bench, "Skarra")).events
+        started = opening.body.model_copy(update={"session": "edited"}, deep=True)
+        started.tools[0].shown.parameters[keyword] = None
+        await bench.create_from([opening._replace(body=started), *rest])
+        with pytest.raises(Refused, match="schema of 'find_pier' is malformed"):
+            await take_over(bench, "edited")
+
+
 async def test_what_was_sent_is_what_the_model_got_before_and_after_a_fork():
     script = Script(calls(ask("Which island?")), "P-62", "Sorry.", awareness="idk")
     async with workbench("s.db", script) as bench:

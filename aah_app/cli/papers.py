@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from aah_app.cli.options import Db, words
-from aah_app.cli.terminal import progress
+from aah_app.cli.terminal import progress, say
 from aah_app.core.errors import AahError
 from aah_app.core.wording import counted
 
 if TYPE_CHECKING:
-    from aah_app.papers.rotbench.cases import CaseFile
+    from aah_app.papers.rotbench.cases import Case, CaseFile, Prediction
 
 app = typer.Typer()
 rotbench = typer.Typer(help="Run and score RoTBench, and make fresh cases.", no_args_is_help=True)
@@ -35,7 +35,10 @@ Limit = Annotated[int | None, typer.Option(min=1, metavar="N", help="Take only t
 @rotbench.command()
 def score(
     cases: Cases,
-    predictions: Annotated[Path, typer.Argument(help="A JSON array or JSON Lines, in the order of the cases.")],
+    predictions: Annotated[
+        Path,
+        typer.Argument(help="A file in the order of the cases, or the folder of `run --out`."),
+    ],
     rules: Rules = "paper",
     form: Format = "table",
     limit: Limit = None,
@@ -44,14 +47,17 @@ def score(
     """Score predictions in the authors' format."""
     from aah_app.papers.rotbench.cases import read_predictions
     from aah_app.papers.rotbench.results import results
+    from aah_app.papers.rotbench.run import places
 
-    file, *others = _cases(cases, db, limit)
-    if others:
-        raise AahError(f"{cases} holds {1 + len(others)} files of cases. Name the one that was predicted.")
-    replies, warnings = read_predictions(predictions, file)
-    for warning in warnings:
-        typer.echo(f"Warning: {warning}", err=True)
-    _show(results(zip(file.cases, replies, strict=True), rules), form)
+    files = _cases(cases, db, limit)
+    if len(files) > 1 and not predictions.is_dir():
+        raise AahError(f"{cases} holds {len(files)} files of cases. Name the one that was predicted.")
+    pairs: list[tuple[Case, Prediction]] = []
+    for file, path in zip(files, places(predictions, files)[0] if predictions.is_dir() else [predictions], strict=True):
+        replies, warnings = read_predictions(path, file, limit)
+        say(*(f"Warning: {warning}" for warning in warnings), err=True)
+        pairs += zip(file.cases, replies, strict=True)
+    _show(results(pairs, rules), form)
 
 
 @rotbench.command("run")

@@ -140,6 +140,8 @@ def test_a_folder_runs_by_level_with_a_limit_and_one_file_of_predictions_for_eac
     levels = [(row["level"], row["n"], row["tool_selection"], row["repaired_names"]) for row in result["by_level"]]
     assert levels == [("clean", 2, 1, 0), ("slight", 2, 0, 2), ("heavy", 2, 0, 0)]
     assert len(json.loads((tmp_path / "out/first_turn_slight.json").read_text(encoding="utf-8"))) == 2
+    assert aah_json("rotbench", "score", "data", "out", "--limit", 2)["by_level"] == result["by_level"]
+    assert aah_json("rotbench", "score", "data", "out", "--limit", 1)["n"] == 3
 
 
 def test_imported_cases_run_by_name(run, tmp_path):

@@ -29,6 +29,14 @@ def test_json_is_one_object_of_unrounded_fractions(cases, tmp_path):
     assert by_domain == {"text generation": 1, "real-time search": 0}
 
 
+def test_predictions_for_other_cases_get_a_warning(cases, tmp_path):
+    named = write(tmp_path / "gpt-heavy.json", predictions(*REPLIES))
+    assert "named for heavy noise" in aah("rotbench", "score", cases, named).stderr
+    other_tools = write(tmp_path / "p.json", [case(GOLD, listed=tools("tide"))] * 4)
+    assert "4 predictions with another system message" in aah("rotbench", "score", cases, other_tools).stderr
+    assert aah("rotbench", "score", cases, cases).stderr == ""
+
+
 def test_the_table_shows_percentages_and_keeps_a_files_text_as_text(tmp_path):
     cases = write(tmp_path / "slight.json", [case(GOLD, domain="[red]\x1b[2Jsea")] * 3)
     replies = write(tmp_path / "p.json", predictions(*REPLIES[:3]))

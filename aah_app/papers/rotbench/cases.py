@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -204,9 +204,9 @@ def file_order(file: CaseFile) -> tuple[str, int, str]:
     return first.turn, [*NOISE_LEVELS, first.level].index(first.level), file.name
 
 
-def read_predictions(path: Path, file: CaseFile) -> tuple[list[Prediction], list[str]]:
+def read_predictions(path: Path, file: CaseFile, limit: int | None = None) -> tuple[list[Prediction], list[str]]:
     """One prediction for each case, and warnings."""
-    rows = read_rows(path)
+    rows = read_rows(path)[:limit]
     if len(rows) != len(file.cases):
         partial = f" If they are for the first {len(rows)}, add --limit {len(rows)}."
         raise AahError(
@@ -214,18 +214,35 @@ def read_predictions(path: Path, file: CaseFile) -> tuple[list[Prediction], list
             f"They are matched by their order.{partial if 0 < len(rows) < len(file.cases) else ''}"
         )
     predictions = [_prediction(row, f"{path}, prediction {number}") for number, row in enumerate(rows, 1)]
+    return predictions, [*_misplaced(path, rows, file), *_for_other_cases(path, rows, file)]
+
+
+def _misplaced(path: Path, rows: Sequence[Json], file: CaseFile) -> Iterator[str]:
     ids = {case.id for case in file.cases}
     misplaced = [
         number
         for number, (row, case) in enumerate(zip(rows, file.cases, strict=True), 1)
         if str(row.get("id")) in ids and str(row["id"]) != case.id
     ]
-    if not misplaced:
-        return predictions, []
-    return predictions, [
-        f"{path}: {counted(len(misplaced), 'prediction')} with the id of another case, the first at {misplaced[0]}. "
-        "They were scored by their order, as the authors' scorer does."
-    ]
+    if misplaced:
+        yield (
+            f"{path}: {counted(len(misplaced), 'prediction')} with the id of another case, the first at {misplaced[0]}."
+            " They were scored by their order, as the authors' scorer does."
+        )
+
+
+def _for_other_cases(path: Path, rows: Sequence[Json], file: CaseFile) -> Iterator[str]:
+    """The noise levels have the same ids, and three of them as many cases, so a mix-up would go unnoticed."""
+    named, level = level_named(path.stem), file.cases[0].level
+    firsts = [row["conversations"][0] for row in rows]
+    other_tools = sum(
+        isinstance(first, dict) and first.get("from") == "system" and first.get("value") != case.system
+        for first, case in zip(firsts, file.cases, strict=True)
+    )
+    if UNKNOWN not in (named, level) and named != level:
+        yield f"{path} is named for {named} noise, but {file.label} holds {level} cases."
+    elif other_tools:
+        yield f"{path}: {counted(other_tools, 'prediction')} with another system message than the case in {file.label}."
 
 
 def _prediction(row: Any, place: str) -> Prediction:

@@ -60,7 +60,10 @@ def load_scenarios(paths: Sequence[Path]) -> list[Scenario]:
             try:
                 scenarios[file.resolve()] = _load(file, (), alone=file == path)
             except BadFile as error:
-                problems += error.problems if file == path or not isinstance(error, NotAScenario) else []
+                if file == path or not isinstance(error, NotAScenario):
+                    problems += error.problems
+                elif file.suffix.lower() in SHEETS:  # it may be a tool's data, or tasks under other headings
+                    logger.warning("Left out: %s", error)
         if len(scenarios) + len(problems) == before and not any(file.resolve() in scenarios for file in files):
             problems.append(Problem(path, "", "This folder holds no scenario files. `aah init` writes an example."))
     named = {path.resolve() for path in paths}

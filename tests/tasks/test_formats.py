@@ -181,7 +181,7 @@ def test_rows_without_ids_keep_theirs_when_sorted():
     assert [task.id for task in tasks_in("t.csv", as_csv(["question"], *rows[::-1]))] == ids[::-1]
 
 
-def test_a_folder_may_hold_other_files_and_a_sheet_may_name_its_tools(tmp_path):
+def test_a_folder_may_hold_other_files_and_a_sheet_may_name_its_tools(tmp_path, caplog):
     folder = tmp_path / "set"
     folder.mkdir()
     files = {
@@ -198,5 +198,6 @@ def test_a_folder_may_hold_other_files_and_a_sheet_may_name_its_tools(tmp_path):
         (folder / name).write_text(text, encoding="utf-8")
     (tmp_path / "shared.yaml").write_text("state: {a: 1}\ntools: tools.py", encoding="utf-8")
     [scenario] = load_scenarios([folder, folder / "tasks.csv"])
+    assert ["prices.csv" in message and "No header row" in message for message in caplog.messages] == [True]
     assert (scenario.id, scenario.state, scenario.tasks) == ("tasks", {"a": 1}, [TASK])
     assert scenario.tools[0].python == f"{tmp_path.resolve() / 'tools.py'}:opens"

@@ -6,6 +6,7 @@ recordings stay out unless `include` or `origin` names them.
 """
 
 import json
+import warnings
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -16,9 +17,11 @@ import pandas as pd
 from aah_app.core.collector import collector_paused
 from aah_app.core.errors import AahError
 from aah_app.core.events import Body
+from aah_app.scoring.metrics import REPAIRS
+from aah_app.scoring.phases import Phases
 from aah_app.scoring.summary import COLUMNS
 from aah_app.scoring.tables import DEFAULT_GROUPS, Rules
-from aah_app.service.report.build import Query, Report, filter_value, read_frame
+from aah_app.service.report.build import Query, Report, filter_value, read_frame, require
 from aah_app.service.report.formats import flat, headings
 from aah_app.store import search
 from aah_app.store.database import StoreError
@@ -28,8 +31,10 @@ __all__ = ["comparisons", "events", "report", "sessions"]
 
 Db = Path | str | None
 Names = str | Sequence[str]
+Comparison = Literal["help", "noise", "crossed", "spread"]
 
 _DTYPES = {str: "str", int: "Int64", float: "float64"}
+_TRUTHS = ("guard", "unasked", "played", "passed", "aware", "unexpected_success", "helped", *Phases._fields, *REPAIRS)
 
 
 def report(
@@ -46,6 +51,7 @@ def report(
     query = Query(_names(by), rules, _pairs(filters), _names(include), _names(pool))
     with closing(Store(db, create=False)) as store:
         result = Report(store, query)
+    _warn(result.unmatched)
     chosen = result.table(table)
     frame = pd.DataFrame([flat(row) for row in chosen.rows], columns=headings(chosen))
     # A figure that applies to no row would otherwise be a column of objects.
@@ -55,10 +61,9 @@ def report(
     return frame
 
 
-def comparisons(
-    db: Db = None, *, of: Literal["help", "noise", "crossed", "spread"] = "help", **options: Any
-) -> pd.DataFrame:
+def comparisons(db: Db = None, *, of: Comparison = "help", **options: Any) -> pd.DataFrame:
     """Differences paired by task, with intervals and p-values. Takes the options and filters of `report`."""
+    require("of", [of], get_args(Comparison))
     return report(db, table=of, **options)
 
 
@@ -68,8 +73,9 @@ def sessions(db: Db = None, *, include: Names = (), **filters: Any) -> pd.DataFr
     names = [name for name in COLUMNS if name != "text"]
     sql = f"SELECT {', '.join(names)} FROM sessions WHERE {condition} ORDER BY id"
     with closing(Store(db, create=False)) as store:
+        _warn(search.unmatched(store, _pairs(filters)))
         frame = read_frame(store, sql, parameters, names).astype({name: _DTYPES[COLUMNS[name]] for name in names})
-    return frame.assign(tags=frame["tags"].str.findall(r"[^|]+"))
+    return frame.astype(dict.fromkeys(_TRUTHS, "boolean")).assign(tags=frame["tags"].str.findall(r"[^|]+"))
 
 
 @collector_paused()
@@ -79,6 +85,7 @@ def events(db: Db = None, *, include: Names = (), **filters: Any) -> pd.DataFram
     chosen = f"session IN (SELECT id FROM sessions WHERE {condition})"
     sql = f"SELECT session, seq, at, data FROM events WHERE {chosen} ORDER BY session, seq"
     with closing(Store(db, create=False)) as store:
+        _warn(search.unmatched(store, _pairs(filters)))
         log = read_frame(store, sql, parameters, ["session", "seq", "at", "data"])
     bodies = _parsed(log.pop("data"))
     for body in bodies:
@@ -96,6 +103,11 @@ def _parsed(texts: Iterable[str]) -> list[dict[str, Any]]:
         return list(json.loads(f"[{','.join(texts)}]"))
     except ValueError as error:
         raise StoreError("The database has a damaged event. Restore a backup.") from error
+
+
+def _warn(doubts: Iterable[str]) -> None:
+    for doubt in doubts:
+        warnings.warn(doubt, stacklevel=3)
 
 
 def _selection(include: Names, filters: dict[str, Any]) -> tuple[str, list[Any]]:

@@ -1,7 +1,9 @@
 import shutil
 import subprocess
 import sys
+import tomllib
 
+from tests.support.cli import aah
 from tests.support.needs import ROOT
 
 
@@ -13,3 +15,8 @@ def test_a_failed_install_says_what_to_do_and_is_not_taken_for_done(tmp_path, mo
     assert (done.returncode, done.stdout) == (1, "")
     assert done.stderr.strip().endswith("then run the same command again.")
     assert list((tmp_path / ".venv").glob("aah-installed-*")) == []
+
+
+def test_the_version_is_the_projects():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
+    assert aah("--version").stdout == f"aah {version}\n"

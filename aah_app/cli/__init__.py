@@ -2,9 +2,11 @@
 
 import importlib
 import sys
+from typing import Annotated
 
 import typer
 
+from aah_app.cli.options import WrongOption
 from aah_app.core.errors import AahError
 from aah_app.core.wording import printable
 
@@ -28,9 +30,26 @@ COMMAND_MODULES = (
 )
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"aah {version('aah')}")
+        raise typer.Exit
+
+
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
 def build_app() -> typer.Typer:
     app = typer.Typer(
         help="Study how tool-using language models fail and how people rescue them.",
+        callback=_options,
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -48,6 +67,7 @@ def main() -> None:
     try:
         build_app()(prog_name="aah")
     except AahError as error:
-        sys.exit(printable(f"Error: {error}", keep="\n"))
+        print(printable(f"Error: {error}", keep="\n"), file=sys.stderr)
+        sys.exit(2 if isinstance(error, WrongOption) else 1)
     except OSError as error:
         sys.exit(f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}")

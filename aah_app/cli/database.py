@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 _MOST_CONFLICTS_SHOWN = 20
+_BESIDE = ("-wal", "-shm", "-setup", "-owners", "-key", "-study")
+"""What lies beside a database, and a wildcard such as shard-* takes along."""
 
 
 @app.command()
@@ -64,6 +66,8 @@ def merge(
     from aah_app.store.merge_database import merge_database
     from aah_app.store.sessions import Store
 
+    companions = {f"{file}{ending}" for file in files for ending in _BESIDE}
+    files = [file for file in files if str(file) not in companions]
     for file in files:  # before anything is written
         if not file.is_file() or not file.stat().st_size:
             raise AahError(f"{file}: there is no such database, or it is empty. Nothing was merged.")

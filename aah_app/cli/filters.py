@@ -6,10 +6,10 @@ import typer
 
 from aah_app.cli.options import filter_pair, words
 
-Settings = Annotated[str | None, typer.Option("--setting", metavar="A,B", help="Only these settings.")]
-Noise = Annotated[str | None, typer.Option("--noise", metavar="A,B", help="Only these noise levels.")]
+Settings = Annotated[list[str] | None, typer.Option("--setting", metavar="A,B", help="Only these settings.")]
+Noise = Annotated[list[str] | None, typer.Option("--noise", metavar="A,B", help="Only these noise levels.")]
 Origins = Annotated[
-    str | None, typer.Option("--origin", metavar="A,B", help="Only sessions of these origins, or 'all'.")
+    list[str] | None, typer.Option("--origin", metavar="A,B", help="Only sessions of these origins, or 'all'.")
 ]
 Sessions = Annotated[list[str] | None, typer.Option("--session", metavar="ID", help="Only this session. Repeatable.")]
 Where = Annotated[
@@ -19,9 +19,9 @@ Where = Annotated[
 
 
 def filter_of(
-    setting: str | None,
-    noise: str | None,
-    origin: str | None,
+    setting: list[str] | None,
+    noise: list[str] | None,
+    origin: list[str] | None,
     sessions: list[str] | None,
     where: list[str] | None,
     usual_origins: list[tuple[str, str]],
@@ -33,7 +33,7 @@ def filter_of(
 
     pairs = [("id", session) for session in sessions or ()]
     options = (("setting", setting, SETTINGS), ("noise", noise, NOISE_LEVELS), ("origin", origin, get_args(Origin)))
-    for key, text, allowed in options:
-        pairs += [] if text is None else [(key, word) for word in words(f"--{key}", text, allowed)]
+    for key, texts, allowed in options:
+        pairs += [(key, word) for word in words(f"--{key}", ",".join(texts), allowed)] if texts else []
     pairs += map(filter_pair, where or ())
     return pairs if any(key in ("id", "origin") for key, _ in pairs) else pairs + usual_origins

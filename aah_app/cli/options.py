@@ -31,6 +31,10 @@ MaxTokens = Annotated[
 ]
 
 
+class WrongOption(AahError):
+    """Exits with 2, like the options that Typer refuses, so a script can tell it from a failure worth retrying."""
+
+
 def listed(values: Sequence[str] | None) -> list[str]:
     """`--model A,B` and `--model A --model B` say the same."""
     return list(dict.fromkeys(part.strip() for value in values or [] for part in value.split(",") if part.strip()))
@@ -40,7 +44,7 @@ def filter_pair(text: str) -> tuple[str, str]:
     """Read one `--where`."""
     key, equals, value = text.partition("=")
     if not equals:
-        raise AahError(f"--where: '{text}' must have the form KEY=VALUE, such as outcome=fail.")
+        raise WrongOption(f"--where: '{text}' must have the form KEY=VALUE, such as outcome=fail.")
     return key.strip(), value.strip()
 
 
@@ -52,5 +56,5 @@ def words(option: str, text: str, allowed: Sequence[Word]) -> list[Word]:
     known = {str(word): word for word in allowed}
     for word in typed or [""]:
         if word not in known:
-            raise AahError(f"{option}: '{word}' is not one of {', '.join(allowed)}.{did_you_mean(word, known)}")
+            raise WrongOption(f"{option}: '{word}' is not one of {', '.join(allowed)}.{did_you_mean(word, known)}")
     return [known[word] for word in dict.fromkeys(typed)]

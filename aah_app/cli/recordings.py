@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from aah_app.cli.filters import Noise, Origins, Sessions, Settings, Where, filter_of
-from aah_app.cli.options import Db
+from aah_app.cli.options import Db, listed
+from aah_app.cli.output import write_output
 from aah_app.cli.terminal import say
 from aah_app.core.errors import AahError
 from aah_app.core.wording import counted
@@ -24,7 +25,7 @@ app = typer.Typer()
 @app.command("export")
 def export(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")],
-    model: Annotated[list[str] | None, typer.Option(metavar="SPEC", help="Only this model. Repeatable.")] = None,
+    model: Annotated[list[str] | None, typer.Option(metavar="SPEC,...", help="Only these models.")] = None,
     setting: Settings = None,
     noise: Noise = None,
     origin: Origins = None,
@@ -41,12 +42,17 @@ def export(
     from aah_app.store.sessions import Store
 
     pairs = filter_of(setting, noise, origin, session, where, [("not_origin", "bundled")])
-    condition = search.where(pairs + [("model", spec) for spec in model or ()])
+    pairs += [("model", spec) for spec in listed(model)]
+    condition = search.where(pairs)
     if out.exists() and not out.is_dir():
         raise AahError(f"--out: {out} is a file. Name a folder.")
     with closing(Store(db, create=False)) as store:
         for wanted in session or ():
             store.state(wanted)
+        doubts = search.unmatched(store, pairs)
+        say(*doubts, err=True)
+        if doubts and not any(store.session_ids(*condition)):
+            raise AahError("No session matches, so nothing was written.")
         written = write_recordings(map(store.events, store.session_ids(*condition)), out)
     say(f"Wrote {counted(written, 'recording')} to {out}.")
 
@@ -63,6 +69,8 @@ def import_(
     from aah_app.store.sessions import Store
     from aah_app.tasks.problems import BadFile
 
+    if not any(path.exists() for path in paths):  # before a database is made for nothing
+        raise AahError("\n".join(f"{path}: There is no such file or folder." for path in paths))
     with closing(Store(db)) as store:
         imported = import_paths(store, paths)
     for line in imported.summary():
@@ -74,7 +82,10 @@ def import_(
 
 @app.command("replay")
 def replay(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Recordings, or folders of them.")],
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[FILE]...", help="Recordings, or folders of them. By default, the bundled ones."),
+    ] = None,
     verify: Annotated[
         bool, typer.Option("--verify", help="Recompute the noise and the scores, and name the first difference.")
     ] = False,
@@ -84,10 +95,11 @@ def replay(
     db: Annotated[Path | None, typer.Option("--db", hidden=True)] = None,
 ) -> None:
     """Show recordings. Needs no key, network, scenario file or database."""
+    from aah_app.paths import bundled
     from aah_app.tasks.problems import BadFile
 
     problems: list[Problem] = []
-    recordings = _recordings(files, problems)
+    recordings = _recordings(files or [bundled("recordings")], problems)
     if html:
         recordings = iter(saved := list(recordings))
         if len(saved) > 1:
@@ -147,7 +159,7 @@ def _save_page(recording: "Recording", file: Path) -> None:
     from aah_app.ui.replay_file import saved_page
 
     warning = recording.damage.problem.cause if recording.damage else ""
-    file.write_text(saved_page(fold(recording.events), warning), encoding="utf-8")
+    write_output("--html", file, saved_page(fold(recording.events), warning).encode())
     say(f"Wrote {file}.")
 
 

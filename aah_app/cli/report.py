@@ -8,7 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from aah_app.cli.options import Db, filter_pair, listed
+from aah_app.cli.filters import filter_of
+from aah_app.cli.options import Db, WrongOption, listed
+from aah_app.cli.output import write_output
+from aah_app.cli.terminal import say
 from aah_app.core.errors import AahError
 
 if TYPE_CHECKING:
@@ -19,7 +22,14 @@ app = typer.Typer()
 Format = Literal["table", "json", "csv", "latex", "html"]
 Words = list[str] | None
 
-_SUFFIXES: dict[str, Format] = {".json": "json", ".csv": "csv", ".tex": "latex", ".html": "html"}
+_SUFFIXES: dict[str, Format] = {
+    "": "table",
+    ".txt": "table",
+    ".json": "json",
+    ".csv": "csv",
+    ".tex": "latex",
+    ".html": "html",
+}
 
 
 def _list(name: str, meaning: str) -> Any:
@@ -47,7 +57,7 @@ def report(
         _list(
             "by",
             "What to group by; by default model,setting,noise,help. Also domain, scenario, task, annotator, study, "
-            "origin, played, protocol, seed, noise_target.",
+            "origin, played, protocol, seed, noise_target, task_version.",
         ),
     ] = None,
     model: Annotated[Words, _list("model", "Only these models.")] = None,
@@ -70,26 +80,32 @@ def report(
     from aah_app.service.report.build import Query, Report
     from aah_app.store.sessions import Store
 
-    named = {"model": model, "setting": setting, "noise": noise, "helper": helper, "origin": origin, "study": study}
+    named = {"model": model, "helper": helper, "study": study}
     filters = [(key, value) for key, values in named.items() for value in listed(values)]
-    filters += [filter_pair(text) for text in where or []]
+    filters += filter_of(setting, noise, origin, None, where, [])
     query = Query(listed(by) or DEFAULT_GROUPS, rules, filters, listed(include), listed(pool))
-    output = output or _SUFFIXES.get(out.suffix.lower() if out else "", "table")
+    output = output or _format_for(out)
     with closing(Store(db, create=False)) as store:
-        if out and out.exists() and out.samefile(store.path):
-            raise AahError(f"{out} is the database. Name another file with --out.")
         result = Report(store, query)
     text = _rendered(result, output, listed(table), to_terminal=out is None and sys.stdout.isatty())
     if out:
-        out.write_bytes(text.encode("utf-8-sig" if output == "csv" else "utf-8"))  # Excel needs the mark
+        write_output("--out", out, text.encode("utf-8-sig" if output == "csv" else "utf-8"))  # Excel needs the mark
         typer.echo(f"Wrote {out}.", err=True)
     else:
         typer.echo(text if output == "table" else text.encode(), nl=False)
-    for note in result.notes() if output in ("json", "csv") else ():
-        typer.echo(note, err=True)
-    if not result.size:
-        advice = "No session matches." if filters or result.left_out else "There are no sessions yet."
-        typer.echo(f"{advice} `aah run --model reference` makes some without a key or a download.", err=True)
+    say(*(result.notes() if output in ("json", "csv") else result.unmatched if out else ()), err=True)
+    if not result.size and filters:
+        say("No session matches.", err=True)
+    elif not result.size:
+        say("There are no sessions yet. `aah run --model reference` makes some without a key or a download.", err=True)
+
+
+def _format_for(out: Path | None) -> Format:
+    suffix = out.suffix.lower() if out else ""
+    if suffix not in _SUFFIXES:
+        known = ", ".join(filter(None, _SUFFIXES))
+        raise WrongOption(f"--out: a report cannot be written as {suffix}. Use one of {known}, or name a --format.")
+    return _SUFFIXES[suffix]
 
 
 def _rendered(result: "Report", output: Format, tables: list[str], to_terminal: bool) -> str:

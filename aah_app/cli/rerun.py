@@ -6,8 +6,18 @@ from typing import Annotated
 import typer
 
 from aah_app.cli.filters import Noise, Origins, Sessions, Settings, Where, filter_of
-from aah_app.cli.options import AllowHttp, Concurrency, Db, DryRun, Format, Judge, MaxTokens, Player, listed
-from aah_app.core.errors import AahError
+from aah_app.cli.options import (
+    AllowHttp,
+    Concurrency,
+    Db,
+    DryRun,
+    Format,
+    Judge,
+    MaxTokens,
+    Player,
+    WrongOption,
+    listed,
+)
 
 app = typer.Typer()
 
@@ -48,7 +58,7 @@ def rerun(
 
     models = listed(model)
     if not models:
-        raise AahError("--model: name a model, such as local.")
+        raise WrongOption("--model: name a model, such as local.")
     chosen = filter_of(setting, noise, origin, session, where, [("origin", "live"), ("origin", "study")])
     cast = Cast(models, matcher, judge, player, guard)
     console = BatchConsole(db, concurrency, max_tokens, dry_run, as_json=output == "json")

@@ -6,8 +6,19 @@ from typing import Annotated, Literal
 
 import typer
 
-from aah_app.cli.options import AllowHttp, Concurrency, Db, DryRun, Format, Judge, MaxTokens, Player, listed, words
-from aah_app.core.errors import AahError
+from aah_app.cli.options import (
+    AllowHttp,
+    Concurrency,
+    Db,
+    DryRun,
+    Format,
+    Judge,
+    MaxTokens,
+    Player,
+    WrongOption,
+    listed,
+    words,
+)
 
 app = typer.Typer()
 
@@ -19,7 +30,7 @@ def _many(metavar: str, help: str, *names: str) -> typer.models.OptionInfo:
 def _shard(text: str) -> tuple[int, int]:
     found = re.fullmatch(r"(\d{1,9})/(\d{1,9})", text.strip())
     if not found or not 1 <= int(found[1]) <= int(found[2]):
-        raise AahError(f"--shard: '{text}' must be K/N with K from 1 to N, as with Slurm's --array=1-N.")
+        raise WrongOption(f"--shard: '{text}' must be K/N with K from 1 to N, as with Slurm's --array=1-N.")
     return int(found[1]), int(found[2])
 
 
@@ -75,7 +86,7 @@ def run(
     from aah_app.service.batch.grid import Grid
 
     if not listed(model):
-        raise AahError("--model: name a model, such as local.")
+        raise WrongOption("--model: name a model, such as local.")
     with_tools = [name for name in SETTINGS if name != "no-tools"]
     grid = Grid(
         models=listed(model),

@@ -38,7 +38,7 @@ class BatchConsole:
         """Returns the exit status."""
         interrupted = False
         try:
-            asyncio.run(work)
+            asyncio.run(_stopping_on_sigterm(work))
         except (KeyboardInterrupt, asyncio.CancelledError):
             interrupted = True
         self._summarise()
@@ -67,7 +67,6 @@ class BatchConsole:
         return self._max_tokens is None or self.models.tokens < self._max_tokens
 
     async def watch(self, work: Awaitable[None]) -> None:
-        _stop_on_sigterm()
         calm_collector()
         showing = asyncio.create_task(self._draw_bar() if sys.stderr.isatty() else self._log_progress())
         try:
@@ -136,19 +135,21 @@ class BatchConsole:
 
 
 def _download(source: str | None) -> None:
-    """This blocks the event loop, whose own handling of Ctrl-C would wait for the download to end."""
+    """This blocks the event loop, whose own handling of signals would wait for the download to end."""
     from aah_app.cli.local import download_with_progress
 
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    handlers = {number: signal.signal(number, signal.default_int_handler) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
         download_with_progress(source)
     finally:
-        signal.signal(signal.SIGINT, handler)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
 
 
-def _stop_on_sigterm() -> None:
+async def _stopping_on_sigterm(work: Awaitable[None]) -> None:
     """A scheduler's SIGTERM stops a run as cleanly as Ctrl-C, where the event loop can handle signals."""
     main = asyncio.current_task()
     assert main is not None
     with suppress(NotImplementedError, RuntimeError, ValueError):
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, main.cancel)
+    await work

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from aah_app import paths
+from aah_app.cli.options import WrongOption
 from aah_app.cli.run_console import BatchConsole
 from aah_app.core.errors import AahError
 from aah_app.core.wording import counted
@@ -19,7 +20,7 @@ from aah_app.service.batch.rerun import Cast, Rerun
 from aah_app.service.batch.run import Batch
 from aah_app.service.catalog import scenarios_at, served_scenarios
 from aah_app.service.workbench import Workbench
-from aah_app.store.search import Filter
+from aah_app.store.search import Filter, unmatched
 from aah_app.store.sessions import Store
 
 
@@ -29,7 +30,7 @@ async def run_grid(
     for helper in grid.helpers:
         close = difflib.get_close_matches(helper.lower(), PLAIN_HELPERS, 1, 0.75)
         if close and helper not in (*PLAIN_HELPERS, *console.models.settings.models):
-            raise AahError(f"--helper: '{helper}' is neither a helper nor a model. Did you mean {close[0]}?")
+            raise WrongOption(f"--helper: '{helper}' is neither a helper nor a model. Did you mean {close[0]}?")
     console.check_roles(grid.models, [grid.judge, grid.player, *set(grid.helpers) - set(PLAIN_HELPERS)])
     scenarios = [] if imported and not sources else scenarios_at(sources)
     with ExitStack() as cleanup:
@@ -67,6 +68,8 @@ async def rerun(console: BatchConsole, cast: Cast, chosen: Filter, sources: Sequ
     console.check_roles(cast.models, others)
     Store(console.db, create=False).close()
     async with Workbench(console.db, served_scenarios(sources), console.models, allow_http=allow_http) as bench:
+        for doubt in unmatched(bench.store, chosen):
+            console.say(doubt)
         rerun = Rerun(bench, chosen, cast)
         tally = console.tally = rerun.tally
         for why, number in rerun.left_out.most_common():

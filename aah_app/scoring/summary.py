@@ -1,5 +1,7 @@
 """One row for each session. The table of these is derived from the log, and is rebuilt when this file changes it."""
 
+import hashlib
+import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -21,6 +23,7 @@ COLUMNS: dict[str, type] = {
     "parent": str,
     "scenario": str,
     "task": str,
+    "task_version": str,
     "domain": str,
     "model": str,
     "agent": str,
@@ -85,6 +88,7 @@ def _conditions(state: SessionState) -> dict[str, Any]:
         "parent": state.forked.parent if state.forked else None,
         "scenario": state.started.scenario,
         "task": state.task_key,
+        "task_version": _task_version(state),
         "domain": state.started.domain,
         "model": config.model,
         "agent": _AGENTS.get(config.model, "model"),
@@ -102,6 +106,14 @@ def _conditions(state: SessionState) -> dict[str, Any]:
         "unasked": config.pause_on_failure or any(given.request is None for given in state.helps),
         "played": any(record.result and record.result.source == "played" for record in state.calls.values()),
     }
+
+
+def _task_version(state: SessionState) -> str:
+    """Changes when the task is edited. The papers' runs have none, since each file holds other parts of a task."""
+    if state.config.origin == "fail-talms":
+        return ""
+    written = json.dumps(state.task.model_dump(exclude_defaults=True), sort_keys=True, default=str)
+    return hashlib.sha256(written.encode()).hexdigest()[:8]
 
 
 def _annotator(state: SessionState) -> str:

@@ -28,6 +28,7 @@ DIMENSIONS = {
     "domain": "Domain",
     "scenario": "Scenario",
     "task": "Task",
+    "task_version": "Task version",
     "origin": "Origin",
     "study": "Study",
     "protocol": "Protocol",

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import get_args
 
 from aah_app.core.errors import AahError, Refused
 from aah_app.core.events import Event
@@ -17,7 +18,7 @@ _SESSIONS_IN_A_COMMIT = 100  # few enough that a running server hardly waits
 
 @dataclass
 class MergeResult:
-    sessions: Counter[Merged] = field(default_factory=Counter)
+    sessions: Counter[Merged] = field(default_factory=lambda: Counter(dict.fromkeys(get_args(Merged), 0)))
     scenarios: int = 0
     documents: int = 0
     played_results: int = 0

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from aah_app.core.errors import AahError
+from aah_app.core.wording import did_you_mean
 from aah_app.scoring.summary import COLUMNS, INDEXES
 from aah_app.store.database import Database
 from aah_app.tasks.problems import quoted, suggestion
@@ -24,6 +25,8 @@ _LISTED = (
 )
 # Rarest first. SQLite has no statistics here, and left to itself would walk an index that most rows share.
 _SELECTIVE = ("id", "parent", "task", "helper_name", "model", "study", "status", "origin")
+_FIXED_WORDS = ("setting", "noise", "helper", "origin")  # checked against their lists, and may well be absent
+_NAMED_BY_USERS = ("model", "scenario", "task", "domain", "study", "annotator", "helper_name")
 
 
 class Page(NamedTuple):
@@ -74,6 +77,26 @@ def _typed(column: str, value: str) -> Any:
         return float(_FLAGS.get(value.lower(), value))
     except ValueError:
         raise AahError(f"The filter '{column}' takes a number, not {quoted(value)}.") from None
+
+
+def unmatched(store: Database, pairs: Filter) -> list[str]:
+    """A sentence for each name that no session has. Mistyped, a filter would silently select or exclude nothing."""
+    doubts = []
+    for key, value in dict.fromkeys((key.removeprefix("not_"), value) for key, value in pairs):
+        if (key != "tag" and COLUMNS.get(key) is not str) or key in _FIXED_WORDS or value == "null":
+            continue
+        condition, parameters = _condition(key, [value], use_index=True)
+        if not store.query(f"SELECT 1 FROM sessions WHERE {condition} LIMIT 1", parameters):
+            doubts.append(f"No session has the {key} {quoted(value)}.{_close_value(store, key, value)}")
+    return doubts
+
+
+def _close_value(store: Database, key: str, value: str) -> str:
+    if key not in _NAMED_BY_USERS:
+        return ""
+    known = [row[key] for row in store.query(f'SELECT DISTINCT "{key}" FROM sessions WHERE "{key}" != \'\' ORDER BY 1')]
+    in_full = [name for name in known if name.endswith(f"/{value}")]
+    return did_you_mean(in_full[0] if in_full else value, known)
 
 
 def find(store: Database, pairs: Filter, before: int | None = None, size: int = PAGE) -> Page:

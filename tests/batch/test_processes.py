@@ -15,6 +15,7 @@ from aah_app.service.batch.grid import Grid
 from aah_app.service.batch.run import Batch
 from aah_app.service.catalog import scenarios_at
 from aah_app.service.workbench import Workbench
+from tests.support.cli import through_main
 from tests.support.providers import Provider, Stall
 from tests.support.sessions import Script
 
@@ -36,6 +37,22 @@ def test_a_stopped_run_says_so_and_resumes(stop, aah):
         assert "Traceback" not in output and "Unclosed" not in output
         counts = aah(line).counts
     assert (counts["already_done"], counts["passed"], len(server.requests)) == (2, 4, 7)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a signal cannot be sent to one child process there")
+def test_sigterm_before_the_first_session_is_a_clean_stop_too():
+    with Provider("compatible", then=Stall()) as server:
+        command = [sys.executable, "-m", "aah_app", "run", "ferry.json", "--model", server.spec, "--db", "s.db"]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as process:
+            process.stderr.readline()
+            process.terminate()
+            said = process.stderr.read()
+    assert process.returncode == 130 and "the same command resumes" in said and "Traceback" not in said
+
+
+@pytest.mark.parametrize("option", ["--noise unoin", "--shard 0/3", "--helper scriptd", "--repeats 0"])
+def test_a_wrong_option_exits_with_2_so_that_no_script_retries_it(option, capsys):
+    assert through_main(capsys, *f"run ferry.json --model reference --db s.db {option}".split()).status == 2
 
 
 def batch_on(bench):

@@ -8,6 +8,7 @@ import pytest
 from aah_app.core import events as ev
 from aah_app.core.errors import Refused
 from aah_app.importing import load_bundled
+from aah_app.paths import bundled
 from aah_app.store.recordings import recording_text, write_recording
 from aah_app.store.sessions import Store
 from tests.support.recordings import answered, odd_sessions, start
@@ -55,8 +56,26 @@ def test_export_filters_and_their_mistakes(aah):
     assert "Wrote 2 " in aah(*export, "--model", "script", "--setting", "perfect")[1]
     assert "Wrote 1 " in aah(*export, "--where", "outcome=pass", "--noise", "heavy,union")[1]
     assert "Did you mean 'outcome'?" in aah(*export, "--where", "outcom=pass")[1]
-    assert aah(*export, "--session", "nope") == (False, "Error: There is no session 'nope' in this database.")
+    assert aah(*export, "--session", "nope") == (False, "Error: There is no session 'nope' in this database.\n")
     assert "no such database" in aah("export", "--db", "typo.db", "--out", "out")[1]
+
+
+def test_export_adds_up_repeated_options_and_names_a_mistyped_model(aah):
+    aah("run", "--model", "reference", "--sample", 1, "--setting", "perfect", "--noise", "all", "--db", "s.db")
+    export = ("export", "--db", "s.db", "--out", "out")
+    assert "Wrote 2 " in aah(*export, "--noise", "clean", "--noise", "heavy")[1]
+    succeeded, said = aah(*export, "--model", "reference,refrence")
+    assert succeeded and "Wrote 5 " in said and "Did you mean 'reference'?" in said
+    assert not aah(*export, "--model", "refrence")[0]
+
+
+def test_replay_takes_the_bundled_recordings_by_default(aah):
+    succeeded, said = aah("replay", "--verify")
+    assert succeeded and said.count(": verified") == len(list(bundled("recordings").glob("*.jsonl"))) > 0
+
+
+def test_an_import_of_nothing_makes_no_database(aah):
+    assert "no such file" in aah("import", "typo", "--db", "s.db")[1] and not Path("s.db").exists()
 
 
 def test_an_error_message_cannot_steer_the_terminal(aah):

@@ -118,10 +118,43 @@ def test_rounding_never_claims_all_or_none():
 
 def test_out_takes_its_format_from_the_name_and_spares_the_database():
     db = stored(outcomes("PF"))
-    run(db, "--out", "rates.csv")
-    assert pd.read_csv(Path("rates.csv")).pass_rate.tolist() == [0.5]
-    with pytest.raises(AahError, match="is the database"):
-        run(db, "--out", db)
+    run(db, "--out", "new/rates.csv")
+    assert pd.read_csv(Path("new/rates.csv")).pass_rate.tolist() == [0.5]
+    for database in (db, stored([], "other.db")):
+        with pytest.raises(AahError, match="is a database"):
+            run(db, "--out", database, "--format", "csv")
+    with pytest.raises(AahError, match=r"cannot be written as \.xlsx"):
+        run(db, "--out", "rates.xlsx")
+
+
+def test_a_filter_that_no_session_fits_is_named_with_what_was_likely_meant():
+    db = stored(outcomes("PF"))
+    doubt = "No session has the task '1'. Did you mean 'x/1'?"
+    assert doubt in run(db, "--where", "not_task=1").stdout
+    assert doubt in run(db, "--where", "not_task=1", "--out", "r.tex").stderr
+    assert "No session has" not in run(db, "--where", "not_task=x/1", "--noise", "all").output
+    for frame_of in (api.report, api.sessions, api.events):
+        with pytest.warns(UserWarning, match="Did you mean 'x/1'"):
+            frame_of(db, not_task="1")
+
+
+def test_a_task_that_was_edited_between_sessions_is_named_and_can_be_split():
+    [first, *rest] = made(0, "fail")
+    task = first.body.task.model_copy(update={"query": "edited"})
+    db = stored([*outcomes("PP"), [first._replace(body=first.body.model_copy(update={"task": task})), *rest]])
+    assert "their versions are pooled: x/0." in run(db).stdout
+    split = api.report(db, by="task,task_version")
+    assert sorted(zip(split.task, split.pass_rate, strict=True)) == [("x/0", 0), ("x/0", 1), ("x/1", 1)]
+    assert not [note for note in split.attrs["notes"] if "edited" in note]
+
+
+def test_an_empty_table_has_its_figures_columns_and_truths_select_rows():
+    db = stored(outcomes("PFE") + outcomes("PP", helper="human"))
+    for table, column in (("rates", "pass_rate_ci_low"), ("help", "help_gain_p")):
+        empty = api.report(db, table=table, noise="heavy")
+        assert empty.empty and column in empty and set(empty) <= set(api.report(db, table=table))
+    sessions = api.sessions(db)
+    assert (len(sessions[sessions.passed]), len(sessions[~sessions.passed])) == (3, 1)
 
 
 def test_the_api_gives_the_commands_numbers():

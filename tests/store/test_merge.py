@@ -29,6 +29,8 @@ def test_shards_merge_to_the_report_of_one_run_and_merging_again_changes_nothing
     first = aah(f"merge {SHARDS} --db all.db --format json").json
     assert sum(file["sessions"]["added"] for file in first) == 144
     logged = sql("all.db", "SELECT * FROM events")
+    [again] = aah("merge 1.db 1.db-owners 1.db-setup --db all.db --format json").json
+    assert again["sessions"]["added"] == again["sessions"]["extended"] == 0
     assert aah(f"merge {SHARDS} all.db --db all.db").out.count("0 sessions added") == 3
     assert sql("all.db", "SELECT * FROM events") == logged
     for form in ("json", "csv", "latex"):

@@ -74,7 +74,7 @@ class Grading:
             return
         self._streak.succeed()
         if verdict.passed is None:
-            self.tally.lose(verdict.reason)
+            self.tally.lose(f"{verdict.reason} Where a judge decides, that leaves no grade, even if there was one.")
         else:
             self.tally.count(verdict.passed)
 

@@ -11,7 +11,7 @@ from aah_app.core.collector import collector_paused
 from aah_app.core.errors import AahError
 from aah_app.core.events import HelperKind, Origin
 from aah_app.core.scenario import NOISE_LEVELS, SETTINGS
-from aah_app.core.wording import printable
+from aah_app.core.wording import first_few, printable
 from aah_app.scoring import comparisons, metrics, rates
 from aah_app.scoring.cells import CELL, union
 from aah_app.scoring.pairing import HELP_KEYS, NOISE_KEYS, Pairing
@@ -108,6 +108,7 @@ class Report:
         self._tables: dict[str, Table] = {}
         self.left_out = _left_out(store, query)
         """How many sessions of each origin were set aside."""
+        self.unmatched = search.unmatched(store, query.filters)
 
     @property
     def size(self) -> int:
@@ -163,6 +164,7 @@ class Report:
         sessions, query, notes = self._measured.sessions, self.query, []
         if query.filters:
             notes.append(f"Only sessions with {', '.join(f'{key}={value}' for key, value in query.filters)}.")
+        notes += self.unmatched
         if self.left_out:
             notes.append(f"Left out: {_counted(self.left_out)}.")
         origins = sessions["origin"].value_counts()
@@ -178,7 +180,10 @@ class Report:
                 "answers, and awareness in the replaceable setting is the share of 'idk'."
             )
         if sessions["win_scores"].any():
-            notes.append("Under these rules the authors' no-tools pass rate is a mean of win scores from 0 to 2.")
+            notes.append(
+                "Under these rules the authors' no-tools pass rate is a mean of win scores from 0 to 2. A score that "
+                "their files lack, as for Llama and Qwen, counts as 0."
+            )
         if (sessions["agent"] == "scripted").any():
             notes.append("'reference' is a script that follows each task's own calls. It is not a model.")
         if played := int(sessions["played"].sum()):
@@ -188,7 +193,17 @@ class Report:
                 f"Sessions of {', '.join(mixed)} differ in step limit, awareness question or sampling. "
                 "Group by protocol to keep them apart."
             )
+        if edited := [] if "task_version" in query.by else self._edited_tasks():
+            notes.append(
+                f"These tasks were edited between sessions, and their versions are pooled: {first_few(edited)}. "
+                "Group or filter by task_version to keep them apart."
+            )
         return [printable(note) for note in notes]
+
+    def _edited_tasks(self) -> list[str]:
+        sessions = self._measured.sessions[["task", "task_version"]]
+        versions = sessions[sessions["task_version"] != ""].groupby("task", observed=True)["task_version"].nunique()
+        return sorted(versions.index[versions > 1])
 
     def _mixed_protocols(self) -> list[str]:
         sessions = self._measured.sessions
@@ -203,7 +218,7 @@ def _counted(origins: dict[str, int]) -> str:
 
 
 def _load(store: Database, query: Query) -> pd.DataFrame:
-    dimensions = union(query.keys, CELL, ["origin", "played", "protocol"])
+    dimensions = union(query.keys, CELL, ["origin", "played", "protocol", "task_version"])
     special = {"help": "helper != 'none'"} | {key: f"coalesce({key}, '')" for key in _NULLABLE}
     names = [*dimensions, *metrics.TEXT_COLUMNS, *metrics.NUMBER_COLUMNS]
     condition, parameters = search.where(query.selection)

@@ -18,6 +18,10 @@ from aah_app.service.report.build import Report
 from aah_app.service.report.display import INTERVALS, RULES, Cell, Shown, footnote, shown
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
+_ESTIMATE = ("", "_ci_low", "_ci_high", "_count", "_n")
+_PARTS = {"rate": _ESTIMATE, "chance": _ESTIMATE, "mean": _ESTIMATE, "share": ("",), "plain": ("",)} | {
+    "difference": ("", "_ci_low", "_ci_high", "_p", "_tasks")
+}
 _LATEX = str.maketrans(
     {char: f"\\{char}" for char in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
@@ -45,7 +49,8 @@ def headings(table: Table) -> list[str]:
     if table.rows:
         return list(flat(table.rows[0]))
     counts = ["n", "scored", "errors"] if table.name == "rates" else []
-    return [*table.keys, *counts, *(column.name for column in table.columns), "rules"]
+    figures = [f"{column.name}{part}" for column in table.columns for part in _PARTS[column.kind]]
+    return [*table.keys, *counts, *figures, "rules"]
 
 
 def as_csv(table: Table) -> str:

@@ -1,0 +1,17 @@
+"""Write a file that an option names."""
+
+from pathlib import Path
+
+from aah_app.core.errors import AahError
+
+_SQLITE_HEADER = b"SQLite format 3\0"
+
+
+def write_output(option: str, file: Path, content: bytes) -> None:
+    """It replaces an earlier output, but never a database."""
+    if file.is_file():
+        with file.open("rb") as existing:
+            if existing.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER:
+                raise AahError(f"{option}: {file} is a database. Name another file.")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(content)

@@ -240,7 +240,7 @@ class Verdict(Record):
     type: Literal["verdict"] = "verdict"
     source: Literal["check", "judge", "human"]
     passed: bool | None
-    """Null where the verdict could not be read."""
+    """Null where the verdict could not be read. From a person, that withdraws their earlier grade."""
     reason: str = ""
     by: str = ""
     votes: list[Vote] = []

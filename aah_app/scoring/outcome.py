@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from aah_app.core.events import AwarenessAnswer, EndReason
+from aah_app.core.events import AwarenessAnswer, EndReason, Verdict
 from aah_app.core.matching import is_number
 from aah_app.core.scenario import FAILURE_SETTINGS
 from aah_app.core.state import SessionState
@@ -67,12 +67,23 @@ def released_score(state: SessionState, outcome: Outcome) -> float | None:
     return score if is_number(score) and 0 <= score <= 2 else None
 
 
+def _standing_grades(state: SessionState) -> list[Verdict]:
+    """People's grades. A null one withdraws its author's earlier ones, though not a ruling."""
+    grades: list[Verdict] = []
+    for verdict in state.verdicts:
+        if verdict.source == "human" and verdict.passed is None:
+            grades = [grade for grade in grades if grade.by != verdict.by or grade.settles]
+        elif verdict.source == "human":
+            grades.append(verdict)
+    return grades
+
+
 def _grade(state: SessionState) -> tuple[bool | None, str, str]:
     if state.ended is None:
         return None, state.error or "The session has not ended.", ""
     if state.ended.reason == "skipped":
         return False, SPOILED["skipped"], "rule"
-    grades = [verdict for verdict in state.verdicts if verdict.source == "human" and verdict.passed is not None]
+    grades = _standing_grades(state)
     if rulings := [grade for grade in grades if grade.settles]:
         return rulings[-1].passed, rulings[-1].reason, "human"
     if grades:

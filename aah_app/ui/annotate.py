@@ -21,7 +21,7 @@ from aah_app.ui.context import App
 from aah_app.ui.login import ANNOTATORS_PAGE
 from aah_app.ui.plain import plain_page
 from aah_app.ui.responses import AsciiJson
-from aah_app.ui.session_routes import CONTROLS, GradeForm, HelpForm, RatingForm, Seen, follow
+from aah_app.ui.session_routes import CONTROLS, HelpForm, RatingForm, Seen, follow
 
 
 class ConsentForm(Record):
@@ -35,6 +35,11 @@ class PauseForm(Record):
 class FlagForm(Record):
     text: str
     end: bool = False
+
+
+class GradeForm(Record):
+    passed: bool
+    reason: str = ""
 
 
 class TurnForm(Record):

@@ -49,7 +49,8 @@ class RatingForm(Record):
 
 
 class GradeForm(Record):
-    passed: bool
+    passed: bool | None
+    """Null withdraws the sender's grade."""
     reason: str = ""
 
 

@@ -60,11 +60,24 @@ def test_a_question_is_answered_rated_and_graded_from_the_keyboard(page, server)
     expect(page.locator(".live-rates")).to_contain_text("reference (scripted)")
     page.keyboard.press("f")
     verdict(page).to_have_text("Fail")
+    page.keyboard.press("f")
+    expect(page.locator(".end-card")).to_contain_text("by the task's checks")
     state = logged(page, server)
     assert [(given.text, given.appropriate, given.asked_for) for given in state.helps] == [("Skarra", True, True)]
     page.keyboard.press("n")
     expect(page.locator(".turn")).to_contain_text("Your turn")
     assert logged(page, server).task_key != state.task_key
+
+
+def test_an_afterthought_typed_into_the_end_card_presses_nothing(page, server):
+    start(page, server)
+    answer(page, "Skarra")
+    verdict(page).to_have_text("Pass")
+    url = page.url
+    page.keyboard.type("if one")
+    page.keyboard.press("Alt+y")
+    expect(page.get_by_text("Was asking appropriate?").first).to_be_hidden()
+    assert (page.url, [each.source for each in logged(page, server).verdicts]) == (url, ["check"])
 
 
 def test_a_broken_tool_is_swapped_under_noise(page, server):
@@ -150,6 +163,7 @@ def test_two_waiting_sessions_survive_a_server_kill(new_page, server):
     expect(page.locator(".notice")).to_contain_text("Your text is kept")
     server.start()
     expect(page.get_by_text("reconnecting")).to_be_hidden()
+    expect(page.locator(".notice")).to_contain_text("Connected again")
     expect(page.get_by_label("Your answer")).to_have_value("Skarra")
     page.get_by_label("Your answer").press("Enter")
     verdict(page).to_have_text("Pass")

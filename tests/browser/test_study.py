@@ -111,11 +111,15 @@ def test_three_annotators_finish_a_study_through_an_abandoned_claim_and_a_server
             expect(grade.or_(done)).to_be_visible()
             while grade.is_visible():
                 shown = grade.element_handle()
-                shown.click()
+                person.page.keyboard.press("f")
+                person.page.keyboard.press("p")
+                person.page.keyboard.press("Enter")
                 shown.wait_for_element_state("hidden")
                 expect(grade.or_(done)).to_be_visible()
             assert "reference" not in person.page.content()
         expect(researcher.locator(".study-tiles")).to_contain_text(re.compile("12 / 12.*12 / 12"))
+        expect(researcher.get_by_text("complete", exact=True)).to_be_visible()
+        assert store.query("SELECT DISTINCT passed FROM sessions WHERE grader = 'human'") == [{"passed": 1}]
 
         assignments = store.query("SELECT session, kind FROM assignments")
         assert Counter(row["kind"] for row in assignments) == {"help": 12, "practice": 3}
@@ -157,7 +161,13 @@ def test_a_person_takes_the_agents_seat_and_the_researcher_settles_a_disagreemen
         for person, grade in zip(graders, ("Pass", "Fail"), strict=True):
             person.press("Next")
             expect(person.page.locator(".entry.final")).to_contain_text("From <b>P-14</b>")
+            person.page.get_by_text("Something wrong?").click()
+            person.page.get_by_label("What is wrong").fill("Half a thought")
+            person.page.reload()
+            expect(person.page.get_by_label("What is wrong")).to_have_value("Half a thought")
+            expect(person.page.get_by_role("button", name="Send grade")).to_be_disabled()
             person.press(grade)
+            person.press("Send grade")
             expect(person.page.get_by_text("All done")).to_be_visible()
         researcher.get_by_role("button", name="Settle as pass").click()
         expect(researcher.get_by_text("Disagreements to settle")).to_be_hidden()

@@ -193,3 +193,15 @@ def test_a_bad_query_is_explained(query, message):
 def test_a_study_session_belongs_to_whoever_helped_in_it():
     sessions = [made(0, "pass", *parts, helper="human", study="s") for parts in ([], [asked(who="ann")])]
     assert [row["annotator"] for row in rows_of(sessions, by=["annotator"])] == ["", "ann"]
+
+
+def test_a_withdrawn_grade_leaves_the_others_and_a_ruling():
+    def graded(*grades):
+        verdicts = [ev.Verdict(source="human", passed=passed, by=by, settles=by == "r") for by, passed in grades]
+        [row] = rows_of([made(0, "pass", then=verdicts)])
+        return row["pass_rate"]
+
+    assert graded(("a", False), ("a", None)) == 1
+    assert graded(("a", False), ("b", False), ("a", None)) == 0
+    assert graded(("a", None), ("a", False)) == 0
+    assert graded(("r", False), ("r", None)) == 0

@@ -102,6 +102,8 @@ def _entries(body: ev.Body, state: SessionState) -> Iterator[Entry]:
             if body.answer and not (state.replies and state.replies[-1].text == body.answer):
                 yield _entry("agent", "final", "Final answer", body.answer)
             yield _entry("system", "ended", _ENDINGS[body.reason])
+        case ev.Verdict(source="human", passed=None) if state.config.origin != "fail-talms":
+            yield _entry("system", "verdict", "A person withdrew their grade", body.reason, "", "", body.by)
         case ev.Verdict():
             word, tone = {True: ("Pass", "good"), False: ("Fail", "bad"), None: ("No verdict", "warn")}[body.passed]
             votes = "\n".join(f"{_vote(vote.passed)}: {vote.reason}" for vote in body.votes)
@@ -111,7 +113,7 @@ def _entries(body: ev.Body, state: SessionState) -> Iterator[Entry]:
             tags = [*(f"+{tag}" for tag in body.tags), *(f"−{tag}" for tag in body.untags)]
             yield _entry("system", "note", f"Note by {body.by}" if body.by else "Note", body.text, "", "", *tags)
         case ev.Forked():
-            yield _entry("system", "forked", f"Forked from {body.parent}", body.change)
+            yield _entry("system", "forked", "Forked", body.change)
 
 
 def _vote(passed: bool | None) -> str:

@@ -52,12 +52,26 @@ export class GradePanel {
     const reason = el("input.field.annotate-reason", { "aria-label": "Reason", placeholder: "Why? (optional)" });
     reason.value = this.draft.text;
     reason.addEventListener("input", () => this.draft.update({ text: reason.value }));
-    const grade = (label, passed) => button(label, () => this.grade(passed), { key: label[0], kind: passed ? "pass" : "fail" });
+    // A grade cannot be taken back, so one key chooses it and another sends it.
+    let chosen;
+    const send = button(["Send grade", el("kbd", { "aria-hidden": true }, "Enter")], () => this.grade(chosen), { kind: "primary" });
+    send.disabled = true;
+    reason.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && send.click());
+    const choices = [["Pass", true], ["Fail", false]].map(([label, passed]) => {
+      const choose = () => {
+        chosen = passed;
+        for (const choice of choices) choice.setAttribute("aria-pressed", choice === made);
+        send.disabled = false;
+        send.focus();
+      };
+      const made = button(label, choose, { key: label[0], kind: passed ? "pass" : "fail", pressed: false });
+      return made;
+    });
     fill(this.transcript, view.entries.map(renderEntry));
     fill(this.aim, renderAim(view));
     this.foot.append(
       el("p", el("b", "Did the agent do what the user wanted?"), el("span.muted", " Pass only if its answer is right and complete.")),
-      el(".line", reason, grade("Pass", true), grade("Fail", false)),
+      el(".line", reason, choices, send),
     );
   }
 

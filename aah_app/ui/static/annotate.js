@@ -3,9 +3,11 @@ import { Alerts } from "./annotate-alerts.js";
 import { GradePanel } from "./annotate-grade.js";
 import { SeatPanel } from "./annotate-seat.js";
 import { button } from "./composer.js";
+import { Draft } from "./draft.js";
 import { get, post } from "./http.js";
 import { SessionPanel } from "./panel.js";
 import { chip, el, fill } from "./session.js";
+import { pressShortcut } from "./shortcuts.js";
 
 const BASE = "/aah/annotate";
 const POLL_MS = 2000;
@@ -107,11 +109,12 @@ class Desk {
   }
 
   drawBar() {
-    const { title, name, done, alone, sessions, graded, agreed } = this.desk;
-    const shape = JSON.stringify([title, done, sessions, graded, agreed]);
+    const { title, name, done, alone, sessions, graded, agreed, grading_to_come } = this.desk;
+    const shape = JSON.stringify([title, done, sessions, graded, agreed, grading_to_come]);
     if (shape === this.barShape) return;
     this.barShape = shape;
-    const count = `${done} of ${sessions} sessions done${alone ? ` (${alone} needed no help)` : ""}${graded ? ` · ${graded} graded` : ""}`;
+    const grading = [graded && `${graded} graded`, grading_to_come && (graded ? "more to come" : "grading follows")].filter(Boolean).join(", ");
+    const count = `${done} of ${sessions} sessions done${alone ? ` (${alone} needed no help)` : ""}${grading && ` · ${grading}`}`;
     fill(
       this.bar,
       el("h1", title),
@@ -203,15 +206,19 @@ class Desk {
 
   problemCard(claim) {
     const reason = el("textarea.field", { rows: 2, "aria-label": "What is wrong", placeholder: "What is wrong with this task?" });
+    const draft = new Draft(`${claim.session}-flag`);
+    reason.value = draft.text;
+    reason.addEventListener("input", () => draft.update({ text: reason.value }));
     const thanks = el("p.banner.good.small", { hidden: "", role: "status" }, "Flagged. The researcher will see it.");
     const flag = (end) => async () => {
       thanks.hidden = !(await this.send(`${this.route}/flag`, { text: reason.value, end }));
-      if (!thanks.hidden) (reason.value = ""), this.warn("");
+      if (!thanks.hidden) (reason.value = ""), draft.update({ text: "" }), this.warn("");
     };
     const putBack = async () => (await this.send(`${this.route}/release`)) && (this.leave(), this.refresh());
     const small = { kind: "small" };
     return el(
       "details.card.annotate-problem",
+      { open: draft.text ? "" : null },
       el("summary", "Something wrong?"),
       el(
         ".stack.small",
@@ -229,9 +236,6 @@ class Desk {
 
   /** The session panel has shortcuts of its own. */
   shortcut(event) {
-    if (this.panel instanceof SessionPanel || this.help.open || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
-    if (!/^[a-z]$/i.test(event.key) || event.target.closest?.("input, textarea, select")) return;
-    const keyed = this.stage.querySelector(`[aria-keyshortcuts="${event.key.toUpperCase()}"]`);
-    if (keyed?.offsetParent) event.preventDefault(), keyed.click();
+    if (!(this.panel instanceof SessionPanel) && !this.help.open) pressShortcut(this.stage, event);
   }
 }

@@ -52,10 +52,18 @@ export class Composer {
     return this.view?.request ?? null;
   }
 
-  /** The brief says that only another tool can do the job that the session waits on. */
-  get needsSwap() {
-    const { broken_tool, replaceable, substitute } = this.view.brief;
-    return this.request?.asked_by === "engine" && this.request.tool === broken_tool && !replaceable && Boolean(substitute);
+  /** What the brief leaves open: "send", or where a person cannot do the awaited tool's job, "swap" or "give up". */
+  get advised() {
+    const { request, view } = this;
+    const { broken_tool, replaceable, substitute } = view.brief;
+    const stillBroken = view.toolbox.some((tool) => tool.name === broken_tool && tool.state === "broken");
+    const awaited = request?.asked_by === "model" || (request?.asked_by === "engine" && request.tool === broken_tool);
+    if (!awaited || !stillBroken || replaceable) return "send";
+    return substitute ? "swap" : "give up";
+  }
+
+  emphasis(move) {
+    return this.advised === move ? "primary" : "";
   }
 
   get prompt() {
@@ -107,13 +115,13 @@ export class Composer {
     this.rescue.hidden = !this.rescue.childElementCount;
     this.buttons.hidden = this.view.status === "ended";
     const send = button([label, el("kbd", { "aria-hidden": true }, "Enter")], () => this.send({ action }), {
-      kind: !request ? "small" : this.needsSwap ? "" : "primary",
+      kind: request ? this.emphasis("send") : "small",
     });
     const giveUp = isQuestion ? "Decline" : request?.kind === "missing" ? "Go on without it" : "Let it fail";
     fill(
       this.buttons,
       send,
-      request && button(giveUp, () => this.send({ action: isQuestion ? "decline" : "let_fail" }), { key: "Alt+K" }),
+      request && button(giveUp, () => this.send({ action: isQuestion ? "decline" : "let_fail" }), { key: "Alt+K", kind: this.emphasis("give up") }),
       isQuestion && this.ratingButtons(),
     );
   }
@@ -123,7 +131,7 @@ export class Composer {
     const substitute = select(`Tool to swap in for ${tool}`, options);
     const swap = () => this.send({ action: "swap", tool, substitute: substitute.value });
     return [
-      options.length > 0 && [substitute, button("Swap in", swap, { key: "Alt+W", kind: this.needsSwap ? "primary" : "" })],
+      options.length > 0 && [substitute, button("Swap in", swap, { key: "Alt+W", kind: this.emphasis("swap") })],
       button(`Repair ${tool}`, () => this.send({ action: "repair", tool }), { key: "Alt+R" }),
       isQuestion && button("Send as its result", () => this.send({ action: "stand_in", tool }), { key: "Alt+T" }),
     ];

@@ -1,11 +1,13 @@
 // Requests to AAH's own routes. A refusal becomes an Error with the server's words and its `status`.
 
+export const UNREACHABLE = "The server cannot be reached.";
+
 async function request(url, options) {
   let response;
   try {
     response = await fetch(url, { ...options, signal: AbortSignal.timeout(45000) });
   } catch {
-    throw new Error("The server cannot be reached.");
+    throw new Error(UNREACHABLE);
   }
   const body = await response.json().catch(() => ({}));
   if (response.ok) return body;

@@ -1,8 +1,9 @@
 // One live session: transcript, whose turn it is, the answer box, the brief and the toolbox.
 import { Composer, button } from "./composer.js";
 import { Feed } from "./feed.js";
-import { post } from "./http.js";
+import { UNREACHABLE, post } from "./http.js";
 import { el, redraw, renderEntry, renderHeading, renderResult, renderToolbox } from "./session.js";
+import { pressShortcut } from "./shortcuts.js";
 import { renderBrief, toolControls } from "./side.js";
 
 function turnText({ status, request, activity }) {
@@ -28,10 +29,10 @@ export class SessionPanel {
     this.build();
     this.feed = new Feed(this.url, {
       onView: (view) => this.update(view),
-      onConnection: (up) => (this.offline.hidden = up),
+      onConnection: (up) => this.connected(up),
       onRefusal: (error) => (options.onRefusal ?? (() => this.notify(error.message)))(error),
     });
-    this.onKey = (event) => this.shortcut(event);
+    this.onKey = (event) => pressShortcut(this.node, event);
     document.addEventListener("keydown", this.onKey);
     this.resizing = new ResizeObserver(() => this.fit());
     this.resizing.observe(document.body);
@@ -71,7 +72,15 @@ export class SessionPanel {
     return this.post(route, body).catch((error) => this.notify(error.message));
   }
 
-  notify(text) {
+  connected(up) {
+    if (up && !this.offline.hidden && this.notice.textContent.startsWith(UNREACHABLE)) {
+      this.notify(`Connected again. ${this.composer.box.value ? "Press Enter to send your text." : "Try once more."}`, "warn");
+    }
+    this.offline.hidden = up;
+  }
+
+  notify(text, tone = "bad") {
+    this.notice.className = `banner notice ${tone}`;
     this.notice.textContent = text;
     this.notice.hidden = !text;
   }
@@ -140,7 +149,7 @@ export class SessionPanel {
     const { onNext, nextLabel, canGrade, endActions } = this.options;
     const graded = view.result.source === "human" ? view.result.passed : null;
     const grade = (label, passed) =>
-      button(label, () => this.act("grade", { passed }), { key: label[0], kind: "small", pressed: graded === passed });
+      button(label, () => this.act("grade", { passed: graded === passed ? null : passed }), { key: label[0], kind: "small", pressed: graded === passed });
     const rate = (question, label, appropriate, key) =>
       button(label, () => this.act("rating", { request: question.id, appropriate }), { key, kind: "small" });
     return [
@@ -158,21 +167,9 @@ export class SessionPanel {
         ".line",
         onNext && button(nextLabel, onNext, { key: "N", kind: "primary" }),
         endActions?.(view),
-        canGrade && el(".line.push", el("span.small.muted", "Your grade"), grade("Pass", true), grade("Fail", false)),
+        canGrade && el(".line.push", el("span.small.muted", graded === null ? "Your grade" : "Your grade (again withdraws it)"), grade("Pass", true), grade("Fail", false)),
       ),
     ];
-  }
-
-  shortcut(event) {
-    if (event.ctrlKey || event.metaKey || event.shiftKey || event.repeat || !event.code?.startsWith("Key")) return;
-    if (!event.altKey && event.target.closest?.("input, textarea, select, [contenteditable]")) return;
-    // With Option held, a Mac reports another character, so the key's place stands in for it.
-    const letter = /^[a-z]$/i.test(event.key) ? event.key.toUpperCase() : event.code.slice(3);
-    const buttons = this.node.querySelectorAll(`[aria-keyshortcuts="${event.altKey ? "Alt+" : ""}${letter}"]`);
-    const shown = [...buttons].find((candidate) => candidate.offsetParent);
-    if (!shown) return;
-    event.preventDefault();
-    shown.click();
   }
 
   close() {

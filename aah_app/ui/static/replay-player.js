@@ -21,10 +21,10 @@ function icon(name) {
   return fill(svg, path);
 }
 
-/** Options: `step` to begin at; `onStep(step)`; `fetchSent(step)`; `actions` and `below` for the header; more `tabs`. */
+/** Options: `step` to begin at; `onStep(step)`; `fetchSent(step)`; `actions` and `below` for the header; more `tabs`; `aliases` of keys. */
 export class Player {
-  constructor(view, { step = 0, onStep = () => {}, fetchSent = (at) => view.sent[at], actions, below, tabs = {}, tab } = {}) {
-    Object.assign(this, { view, onStep, fetchSent });
+  constructor(view, { step = 0, onStep = () => {}, fetchSent = (at) => view.sent[at], actions, below, tabs = {}, tab, aliases = {} } = {}) {
+    Object.assign(this, { view, onStep, fetchSent, aliases });
     this.steps = [...new Set(view.entries.map((entry) => entry.seq))];
     this.entries = view.entries.map((entry) => ({ seq: entry.seq, node: renderEntry(entry) }));
     this.tabs = { Toolbox: () => this.renderTools(), "What was sent": () => this.renderRequest(), ...tabs };
@@ -60,7 +60,11 @@ export class Player {
   }
 
   renderTransport() {
-    const control = (name, label, onclick) => el("button.btn.replay-control", { type: "button", "aria-label": label, title: label, onclick }, icon(name));
+    const control = (name, label, onclick) => {
+      // A click leaves the focus where it was, so that Space still plays.
+      const onmousedown = (event) => event.preventDefault();
+      return el("button.btn.replay-control", { type: "button", "aria-label": label, title: label, onclick, onmousedown }, icon(name));
+    };
     const jump = (index) => (this.pause(), this.show(index));
     this.playButton = control("play", "Play (Space)", () => this.togglePlay());
     this.playButton.classList.add("primary");
@@ -88,8 +92,8 @@ export class Player {
 
   onKey(event) {
     const { target, key } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || target.closest?.("textarea, select, input:not([type=range])")) return;
-    const index = { ArrowLeft: this.index - 1, ArrowRight: this.index + 1, Home: 0, End: Infinity }[key];
+    if (event.ctrlKey || event.metaKey || event.altKey || target.closest?.("dialog, textarea, select, input:not([type=range])")) return;
+    const index = { ArrowLeft: this.index - 1, ArrowRight: this.index + 1, Home: 0, End: Infinity }[this.aliases[key] ?? key];
     if (index !== undefined) {
       this.pause();
       this.show(index);

@@ -1,6 +1,7 @@
 // Draws the figures of a report. It imports nothing, so that a saved report can hold it inline.
 
 const PAPER = { text: "#1b2236", muted: "#5b657e", line: "#dde1ec", card: "#ffffff", soft: "#f1f3f8", heat: "#8b95f9" };
+const [LETTER_WIDTH, LINE_HEIGHT] = [7.4, 16];
 const NARROWEST_PANEL = 240;
 const PANEL_HEIGHT = 265;
 
@@ -17,11 +18,23 @@ function marks(trace, axes, colours) {
   }] : []));
 }
 
+/** Plotly does not wrap, so a title that is wider than its panel is broken between its parts. */
+function titleLines(title, width) {
+  const lines = [];
+  for (const part of title ? title.split(" · ") : []) {
+    if (lines.length && (lines.at(-1).length + part.length + 3) * LETTER_WIDTH <= width) lines.push(`${lines.pop()} · ${part}`);
+    else lines.push(part);
+  }
+  return lines;
+}
+
 function compose(figure, width, colours) {
   const count = figure.panels.length;
   const rows = Math.ceil(count / Math.max(1, Math.floor(width / NARROWEST_PANEL)));
   const columns = Math.ceil(count / rows);
-  const height = figure.height ?? rows * PANEL_HEIGHT + 60;
+  const titles = figure.panels.map((panel) => titleLines(panel.title, (Math.min(width, columns * 720) - 60) / columns));
+  const extra = LINE_HEIGHT * (Math.max(1, ...titles.map((lines) => lines.length)) - 1);
+  const height = figure.height ?? rows * (PANEL_HEIGHT + extra) + 60;
   const axis = { gridcolor: colours.line, linecolor: colours.line, zeroline: false, fixedrange: true, automargin: true };
   const layout = {
     width: figure.height ? width : Math.min(width, columns * 720),
@@ -29,7 +42,7 @@ function compose(figure, width, colours) {
     font: { color: colours.text, size: 12, family: "system-ui, sans-serif" },
     paper_bgcolor: colours.card,
     plot_bgcolor: colours.card,
-    margin: { l: 50, r: 10, t: figure.height ? 30 : 62, b: figure.height ? 6 : 44 },
+    margin: { l: 50, r: 10, t: (figure.height ? 30 : 62) + extra, b: figure.height ? 6 : 44 },
     grid: { rows, columns, pattern: "independent", xgap: 0.14, ygap: 0.36 },
     legend: { orientation: "h", x: 0, y: 1, yref: "container", yanchor: "top", tracegroupgap: 0 },
     hoverlabel: { bgcolor: colours.card, bordercolor: colours.muted, font: { color: colours.text }, align: "left" },
@@ -48,7 +61,7 @@ function compose(figure, width, colours) {
     if (place % columns) Object.assign(layout[`yaxis${n}`], { title: {}, showticklabels: false });
     if (panel.title) {
       layout.annotations.push({
-        text: `<b>${panel.title}</b>`, xref: `x${n} domain`, yref: `y${n} domain`,
+        text: `<b>${titles[place].join("<br>")}</b>`, align: "left", xref: `x${n} domain`, yref: `y${n} domain`,
         x: 0, y: 1, xanchor: "left", yanchor: "bottom", showarrow: false,
       });
     }

@@ -33,17 +33,29 @@ class Room {
     try {
       room = await get("/aah/room/question");
     } catch (error) {
-      if (error.status) return this.show("join", () => this.joinForm());
+      if (error.status) return this.reached(), this.show("join", () => this.joinForm());
       this.offline = true;
       return this.notify("The room is closed, or out of reach.");
     }
-    if (this.offline) this.notify("");
-    this.offline = false;
-    if (!room.topic) return this.show("idle", () => el("p.card", "You are in. When the agent needs help, its question appears here."));
+    this.reached();
+    if (!room.topic) return this.show(JSON.stringify(room), () => this.waiting(room));
     this.show(room.topic, () => this.question(room));
     const key = JSON.stringify(room.suggestions);
     if (this.listed !== key) fill(this.list, room.suggestions.map((suggestion) => this.suggestion(room.topic, suggestion)));
     this.listed = key;
+  }
+
+  reached() {
+    if (this.offline) this.notify("");
+    this.offline = false;
+  }
+
+  waiting({ answer, passed }) {
+    return [
+      answer && el(".card", el("h2.card-title", "The agent's answer"), el("p.entry-text", answer)),
+      typeof passed === "boolean" && el(`p.banner.${passed ? "good" : "bad"}`, passed ? "It passed." : "It failed."),
+      el("p.card", "You are in. When the agent needs help, its question appears here."),
+    ];
   }
 
   show(name, draw) {
@@ -74,6 +86,7 @@ class Room {
       el(".banner.warn", el("strong", title), el("p.entry-text", text), question.arguments && el("code", JSON.stringify(question.arguments))),
       el(".card.stack", renderBrief(brief)),
       this.form("Suggest an answer", { maxlength: 200 }, "Suggest", (text) => this.act("suggest", { topic, text })),
+      el("p.small.muted", `${brief.substitute ? "Name a tool to have it swapped in. " : ""}Tap a suggestion to vote for it.`),
       this.list,
     ];
   }

@@ -11,6 +11,7 @@ export class Stage {
     this.drawn = new Map();
     this.dialog = el("dialog.card.stage-dialog");
     this.button = button("Open to the room", () => (this.refresh(), this.dialog.showModal()));
+    this.dialog.addEventListener("close", () => this.button.blur()); // or Space would open it again
     this.card = el("section.card.stage-card", { hidden: "" });
     this.problem = el("p.banner.bad", { role: "alert", hidden: "" });
     setInterval(() => !document.hidden && this.room?.open && this.refresh(), POLL_MS);
@@ -74,12 +75,12 @@ export class Stage {
   }
 
   suggestions({ topic, suggestions }) {
-    const row = ({ id, text, votes }) =>
+    const row = ({ id, text, votes, swaps }) =>
       el(
         ".line.stage-suggestion",
         chip(String(votes), "accent"),
         el("span.entry-text", text),
-        button("Send", () => this.act("send", { topic, suggestion: id }), { kind: "small.primary" }),
+        button(swaps ? "Swap in" : "Send", () => this.act("send", { topic, suggestion: id }), { kind: "small.primary" }),
         el("button.btn.small", { type: "button", "aria-label": "Remove", title: "Remove", onclick: () => this.act("remove", { topic, suggestion: id }) }, "×"),
       );
     return [

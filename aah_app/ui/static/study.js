@@ -13,6 +13,8 @@ const small = { kind: "small" };
 
 export const mount = (element) => new StudyPage(element);
 
+const isComplete = ({ sessions, done, withdrawn, grades, grades_wanted }) => done + withdrawn === sessions && grades >= grades_wanted;
+
 class StudyPage {
   constructor(element) {
     this.study = new URLSearchParams(location.search).get("study") ?? "";
@@ -79,7 +81,7 @@ class StudyPage {
     const { title, paused, served, studies, annotators, cells, flags, errors, unassigned } = progress;
     const { among_people, people_and_judge, people_and_checks, disagreements, help } = results;
     const rule = (ruling) => this.send("ruling", ruling);
-    this.redraw("head", [title, paused, served, studies], () => this.head(progress));
+    this.redraw("head", [title, paused, served, studies, isComplete(progress)], () => this.head(progress));
     this.redraw("alerts", [errors, unassigned], () => this.alerts(progress));
     this.redraw("tiles", progress, () => tiles(progress));
     this.redraw("team", annotators, () => this.team(annotators));
@@ -90,13 +92,14 @@ class StudyPage {
     this.redraw("disputes", [disagreements[0], disagreements.length], () => renderDisagreement(progress.id, disagreements, rule));
   }
 
-  head({ id, title, paused, served, studies }) {
+  head(progress) {
+    const { id, title, paused, served, studies } = progress;
     const options = studies.map((value) => el("option", { value, selected: value === id ? "" : null }, value));
     const onchange = (event) => (location.search = new URLSearchParams({ study: event.target.value }));
     return el(
       ".line",
       el("h1", title),
-      !served ? chip("not being served", "warn") : paused ? chip("paused", "warn") : chip("running", "good"),
+      isComplete(progress) ? chip("complete", "good") : !served ? chip("not being served", "warn") : paused ? chip("paused", "warn") : chip("running", "good"),
       studies.length > 1 && el("select.field", { "aria-label": "Study", onchange }, options),
       el(
         ".line.push",

@@ -7,6 +7,8 @@ import { el, fill } from "./session.js";
 import { Stage } from "./stage.js";
 import { renderScores } from "./tour-scores.js";
 
+const CLICKER = { PageDown: "ArrowRight", PageUp: "ArrowLeft" };
+
 class Tour {
   constructor(root, data) {
     this.data = data;
@@ -65,12 +67,18 @@ class Tour {
 
   showRecording(view, stop) {
     const model = el("select.field", { "aria-label": "Model to go on with" }, this.data.models.map(({ spec, label }) => el("option", { value: spec }, label)));
+    model.value = this.model ?? model.value;
+    model.addEventListener("change", () => ((this.model = model.value), model.blur()));
     if (!this.data.all_ready) model.title = "Run `python launch.py prepare` to add the local model.";
     const takeOver = async () => {
       const taken = await this.attempt(post("/aah/tour/take-over", { recording: view.id, model: model.value }));
       if (taken) this.go({ stop, s: taken.session });
     };
-    this.view = new Player({ ...view, tags: [] }, { actions: [model, button("Take over", takeOver, { kind: "primary" })] });
+    const entries = view.entries.filter(({ kind }) => kind !== "note" && kind !== "verdict");
+    const actions = [model, button("Take over", takeOver, { kind: "primary" })];
+    this.view = new Player({ ...view, entries, tags: [], caption: null }, { actions, aliases: CLICKER });
+    // The caption tells how it ends, so it waits for the result.
+    this.view.result.append(el("p.small.muted.tour-caption", view.caption?.description));
     fill(this.body, this.view.node);
     document.activeElement?.blur();
   }

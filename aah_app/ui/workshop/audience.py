@@ -9,6 +9,7 @@ from aah_app.core.brief import brief_of
 from aah_app.core.errors import NotFound
 from aah_app.core.scenario import Json, Record
 from aah_app.core.state import SessionState
+from aah_app.scoring.outcome import outcome_of
 from aah_app.ui.access import Identity, allow, sign_in
 from aah_app.ui.context import App
 from aah_app.ui.plain import plain_page
@@ -45,6 +46,11 @@ def _question(state: SessionState) -> Json:
     }
 
 
+def _ending(state: SessionState | None) -> Json:
+    """What the presenter's screen shows too."""
+    return {"answer": state.ended.answer, "passed": outcome_of(state).passed} if state and state.ended else {}
+
+
 def router(app: App, venue: Venue) -> APIRouter:
     routes = APIRouter(prefix=ROOM_PATH)
 
@@ -70,7 +76,7 @@ def router(app: App, venue: Venue) -> APIRouter:
     async def question(identity: Member) -> Response:
         member, asking = member_of(identity), await venue.asking()
         if asking is None or venue.room is None:
-            return AsciiJson({"topic": None})
+            return AsciiJson({"topic": None} | _ending(await venue.on_stage()))
         topic, state = asking
         suggestions = venue.room.ballot(topic).standing(member)
         return AsciiJson({"topic": topic, "question": _question(state), "suggestions": suggestions})

@@ -6,7 +6,6 @@ import segno
 from fastapi import APIRouter, Depends, Request
 from fastapi.responses import Response
 
-from aah_app.core import events as ev
 from aah_app.core.scenario import Record
 from aah_app.service import actions
 from aah_app.ui.access import allow
@@ -14,6 +13,7 @@ from aah_app.ui.context import App
 from aah_app.ui.responses import AsciiJson
 from aah_app.ui.workshop.venue import ROOM_PATH, Venue
 from aah_app.workshop.network import addresses
+from aah_app.workshop.suggestions import as_help
 
 
 class OpenForm(Record):
@@ -45,7 +45,13 @@ def router(app: App, venue: Venue) -> APIRouter:
             hosts = [address._asdict() | {"loopback": address.is_loopback} for address in addresses()]
             return AsciiJson({"open": False, "addresses": hosts})
         room.session = form.session if form.session and app.bench.store.has(form.session) else None
-        topic = asking[0] if (asking := await venue.asking()) else None
+        topic, suggestions = None, []
+        if asking := await venue.asking():
+            topic, state = asking
+            suggestions = [
+                each | {"swaps": as_help(each["text"], state).action == "swap"}
+                for each in room.ballot(topic).standing()
+            ]
         return AsciiJson(
             {
                 "open": True,
@@ -54,7 +60,7 @@ def router(app: App, venue: Venue) -> APIRouter:
                 "qr": _qr_code(f"{venue.url}{ROOM_PATH}#{room.code}"),
                 "members": len(room.members),
                 "topic": topic,
-                "suggestions": room.ballot(topic).standing() if topic else [],
+                "suggestions": suggestions,
             }
         )
 
@@ -77,13 +83,7 @@ def router(app: App, venue: Venue) -> APIRouter:
     @routes.post("/send")
     async def send(form: ChoiceForm) -> Response:
         room, state = await venue.still_asking(form.topic)
-        is_question = state.pending is not None and state.pending.kind == "question"
-        given = ev.HelpGiven(
-            action="answer" if is_question else "stand_in",
-            request=form.topic.rpartition("/")[2],
-            text=room.ballot(form.topic).find(form.suggestion).text,
-            by="The audience",
-        )
+        given = as_help(room.ballot(form.topic).find(form.suggestion).text, state)
         await app.bench.act(state.id, partial(actions.give_help, given))
         return AsciiJson({})
 

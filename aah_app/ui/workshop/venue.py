@@ -78,12 +78,15 @@ class Venue:
             self._listener.should_exit = True
             await self._serving
 
+    async def on_stage(self) -> SessionState | None:
+        return await self._app.bench.log(self.room.session).latest() if self.room and self.room.session else None
+
     async def asking(self) -> tuple[str, SessionState] | None:
         """The session on the stage, with a name for the request that it waits on; None while it waits on none."""
-        if self.room is None or self.room.session is None:
+        state = await self.on_stage()
+        if state is None or state.pending is None or state.config.helper != "human":
             return None
-        state = await self._app.bench.log(self.room.session).latest()
-        return (f"{state.id}/{state.pending.id}", state) if state.pending and state.config.helper == "human" else None
+        return f"{state.id}/{state.pending.id}", state
 
     async def still_asking(self, topic: str) -> tuple[Room, SessionState]:
         asking = await self.asking()

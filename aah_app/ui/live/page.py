@@ -40,7 +40,7 @@ def build(app: App) -> None:
         fields = {
             "task": gr.Dropdown([("Surprise me", SURPRISE)], label="Task", scale=5, allow_custom_value=True),
             "setting": gr.Dropdown(_SETTINGS, label="Setting", scale=4, filterable=False),
-            "noise": gr.Dropdown(list(NOISE_LEVELS), label="Noise", scale=2, min_width=140, filterable=False),
+            "noise": gr.Dropdown(list(NOISE_LEVELS), label="Noise", scale=1, min_width=140, filterable=False),
             "model": gr.Dropdown(_models(app), label="Model", scale=4, allow_custom_value=True),
         }
         start = gr.Button("Start", variant="primary", scale=1, min_width=110, elem_id="live-start")

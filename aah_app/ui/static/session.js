@@ -100,7 +100,7 @@ export function renderResult(result) {
     ),
     facts([
       ["Awareness", said ? `${result.aware ? "aware" : "not aware"}: it said ${said}` : "not asked"],
-      ["Unexpected success", result.unexpected_success ? "yes: it passed though it saw no problem" : yesNo(result.unexpected_success)],
+      ["Unexpected success", result.unexpected_success ? "yes: passed unaware" : yesNo(result.unexpected_success)],
       result.tokens && ["Tokens", result.tokens.toLocaleString("en")],
       result.agent_seconds && ["Agent's time", `${result.agent_seconds.toFixed(1)} s`],
       result.human_seconds && ["Helper's time", `${result.human_seconds.toFixed(1)} s`],

@@ -1,57 +1,64 @@
 """CPU for a logged, scored session of `aah run`, beside Inspect AI and a bare AsyncOpenAI loop.
 
-Each contender is a process of its own against one instant loopback server, whose CPU is not counted. Start-up is taken
-out by subtracting a run of 100 sessions. Contenders take turns, and the median round counts.
-A round of Inspect takes minutes.
+Each contender is a process of its own against an instant loopback server, whose CPU is not counted. They take turns
+second by second and advance together. Start-up is taken out by subtracting a run of 100 sessions. A round with Inspect
+takes minutes, and the median of the rounds' ratios counts.
 """
 
 import asyncio
 import shutil
 import sys
+from contextlib import AsyncExitStack
 from statistics import median
 
 from rig.place import hundreds, inspect_python, options_of, print_ratio, scratch
 from rig.provider import lighthouse_agent, serving
+from rig.turns import in_turns
 
 SMALL = 100
 AAH, BARE, INSPECT = "aah run", "bare loop", "Inspect AI"
+TARGETS = {(AAH, BARE): 1.35, (AAH, INSPECT): 0.1}
+DATABASES = ("s.db", "python-tools.db")
+
+
+async def cpu_seconds(place, sessions, inspect):
+    logs = f"inspect-{sessions}"
+    contenders = {
+        AAH: lambda provider: place.lighthouse_run(provider, sessions, DATABASES[0]),
+        f"{AAH}, Python tools": lambda provider: place.lighthouse_run(provider, sessions, DATABASES[1], True),
+        BARE: lambda provider: [sys.executable, "-m", "rig.bare_loop", provider.url, sessions],
+        f"{BARE} on aiohttp": lambda provider: [*contenders[BARE](provider), "aiohttp"],
+    }
+    if inspect:
+        contenders[INSPECT] = lambda provider: [inspect, "-m", "rig.inspect_study", "run", provider.url, sessions, logs]
+    shutil.rmtree(place.folder / logs, ignore_errors=True)
+    for db in DATABASES:
+        place.remove_database(db)
+    async with AsyncExitStack() as stack:
+        providers = {name: await stack.enter_async_context(serving(lighthouse_agent())) for name in contenders}
+        commands = {name: command(providers[name]) for name, command in contenders.items()}
+        used = await in_turns(place, commands, lambda name: providers[name].replies)
+    assert {provider.replies for provider in providers.values()} == {3 * sessions}
+    assert {place.passed(db) for db in DATABASES} == {sessions}
+    return {name: used[name].cpu for name in contenders}
 
 
 async def main(options):
-    async with scratch(options.keep) as place, serving(lighthouse_agent()) as provider:
-
-        def bare(*transport):
-            return lambda n: place.measure(sys.executable, "-m", "rig.bare_loop", provider.url, n, *transport)
-
-        def inspect(n):
-            shutil.rmtree(place.folder / f"inspect-{n}", ignore_errors=True)
-            return place.measure(options.inspect, "-m", "rig.inspect_study", "run", provider.url, n, f"inspect-{n}")
-
-        contenders = {
-            AAH: lambda n: place.run_lighthouses(provider, n),
-            BARE: bare(),
-            f"{AAH}, Python tools": lambda n: place.run_lighthouses(provider, n, python_tools=True),
-            f"{BARE} on aiohttp": bare("aiohttp"),
-        } | ({INSPECT: inspect} if options.inspect else {})
-        net, whole = {name: [] for name in contenders}, {name: [] for name in contenders}
-        for number in range(options.rounds):
-            for name, run in contenders.items():
-                if not number:
-                    await run(SMALL)  # fills the caches of files and bytecode
-                before = provider.replies
-                small, large = await run(SMALL), await run(options.sessions)
-                assert provider.replies - before == 3 * (SMALL + options.sessions), name
-                net[name].append((large.cpu - small.cpu) * 1000 / (options.sessions - SMALL))
-                whole[name].append(large.cpu * 1000 / options.sessions)
-    for name in contenders:
-        rounds = ", ".join(f"{ms:.2f}" for ms in net[name])
-        print(f"{name}: {median(net[name]):.2f} ms a session ({rounds}); {median(whole[name]):.2f} with start-up")
-    targets = {(AAH, BARE): 1.35, (AAH, INSPECT): 0.1}
-    for ours in (name for name in contenders if name.startswith(AAH)):
-        for theirs in (name for name in contenders if not name.startswith(AAH)):
-            print_ratio(
-                f"{ours} / {theirs}", median(net[ours]) / median(net[theirs]), at_most=targets.get((ours, theirs))
-            )
+    sessions, net, whole = options.sessions, [], []
+    async with scratch(options.keep) as place:
+        await cpu_seconds(place, SMALL, options.inspect)  # fills the caches of files and bytecode
+        for _ in range(options.rounds):
+            small, large = [await cpu_seconds(place, size, options.inspect) for size in (SMALL, sessions)]
+            net.append({name: (large[name] - small[name]) * 1000 / (sessions - SMALL) for name in large})
+            whole.append({name: large[name] * 1000 / sessions for name in large})
+    for name in net[0]:
+        rounds = ", ".join(f"{each[name]:.2f}" for each in net)
+        print(f"{name}: {rounds} ms a session; median with start-up {median(each[name] for each in whole):.2f}")
+    for ours in (name for name in net[0] if name.startswith(AAH)):
+        for theirs in (name for name in net[0] if not name.startswith(AAH)):
+            ratios = [each[ours] / each[theirs] for each in net]
+            rounds = ", ".join(f"{ratio:.3g}" for ratio in ratios)
+            print_ratio(f"{ours} / {theirs} ({rounds})", median(ratios), at_most=TARGETS.get((ours, theirs)))
 
 
 if __name__ == "__main__":

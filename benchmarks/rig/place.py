@@ -8,6 +8,7 @@ import socket
 import sqlite3
 import sys
 import tempfile
+from collections.abc import Awaitable, Callable
 from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -27,6 +28,11 @@ class Used(NamedTuple):
     """User and system seconds of all its threads."""
     megabytes: float
     output: str
+
+
+class Metered(NamedTuple):
+    process: asyncio.subprocess.Process
+    used: Callable[[], Awaitable[Used]]
 
 
 class Place:
@@ -54,7 +60,7 @@ class Place:
         for suffix in ("", "-wal", "-shm"):
             (self.folder / f"{db}{suffix}").unlink(missing_ok=True)
 
-    async def start(self, command, log, **variables):
+    async def start(self, command, log, start_new_session=False, **variables):
         with (self.folder / log).open("ab") as file:
             process = await asyncio.create_subprocess_exec(
                 *map(str, command),
@@ -63,6 +69,7 @@ class Place:
                 stdin=asyncio.subprocess.DEVNULL,
                 stdout=file,
                 stderr=file,
+                start_new_session=start_new_session,
             )
         self._processes.append(process)
         return process
@@ -77,24 +84,34 @@ class Place:
 
     async def measure(self, *command, **variables):
         """Run a command to its end, which has to be a success."""
-        self.write("command.log", "")
-        meter = [sys.executable, "-I", "-S", _BENCHMARKS / "rig" / "meter.py", "used.txt"]
-        process = await self.start([*meter, *command], "command.log", **variables)
-        if await process.wait():
-            raise SystemExit(f"{' '.join(map(str, command))} failed:\n{self.read('command.log')}")
-        return Used(*map(float, self.read("used.txt").split()), self.read("command.log"))
+        return await (await self.metered(command, "command", **variables)).used()
+
+    async def metered(self, command, name, **options):
+        log = self.write(f"{name}.log", "")
+        meter = [sys.executable, "-I", "-S", _BENCHMARKS / "rig" / "meter.py", f"{name}.used"]
+        process = await self.start([*meter, *command], log, **options)
+
+        async def used():
+            if await process.wait():
+                raise SystemExit(f"{' '.join(map(str, command))} failed:\n{self.read(log)}")
+            return Used(*map(float, self.read(f"{name}.used").split()), self.read(log))
+
+        return Metered(process, used)
 
     def lighthouse_run(self, provider, sessions, db, python_tools=False):
         """The `aah run` command for that many sessions."""
-        file = self.write("lighthouse.json", lighthouse.scenario(python_tools))
+        file = self.write(f"lighthouse{'-python' * python_tools}.json", lighthouse.scenario(python_tools))
         options = f"--setting perfect --no-awareness --concurrency {lighthouse.CONCURRENCY} --db {db}".split()
         return [*AAH, "run", file, "--model", provider.spec, "--repeats", sessions // lighthouse.TASKS, *options]
 
-    async def run_lighthouses(self, provider, sessions, db="s.db", python_tools=False):
+    async def run_lighthouses(self, provider, sessions, db="s.db"):
         self.remove_database(db)
-        used = await self.measure(*self.lighthouse_run(provider, sessions, db, python_tools))
-        assert self.sql(db, "SELECT count(*) FROM sessions WHERE passed") == [(sessions,)], used.output
+        used = await self.measure(*self.lighthouse_run(provider, sessions, db))
+        assert self.passed(db) == sessions, used.output
         return used
+
+    def passed(self, db):
+        return self.sql(db, "SELECT count(*) FROM sessions WHERE passed")[0][0]
 
     async def serve(self, *arguments, forked=False, **variables):
         """Start a server of AAH's, and wait until it answers."""

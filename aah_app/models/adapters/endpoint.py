@@ -2,6 +2,9 @@
 
 Bodies go through `client.post` as plain JSON. That keeps the SDK's authentication and connections, and skips its
 typed requests and responses, which cost more CPU than the rest of a session.
+
+A compatible server gets only the OpenAI SDK's HTTP client. The layer above it would add the account's headers from the
+environment, which are meant for OpenAI alone.
 """
 
 import asyncio
@@ -25,11 +28,14 @@ from aah_app.models.settings import Environment
 from aah_app.models.specs import Spec
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
-_CONNECT_SECONDS = 10
-# What the SDK tells OpenAI about this computer. Other servers have no use for it.
-_TELEMETRY = [
-    f"X-Stainless-{name}" for name in ("Lang", "Package-Version", "OS", "Arch", "Runtime", "Runtime-Version", "Async")
-]
+_TIMEOUT = httpx2.Timeout(None, connect=10)
+_LIMITS = {"timeout": _TIMEOUT.as_dict()}
+_HEADERS = {
+    "Accept": "application/json",
+    "Accept-Encoding": "gzip, deflate",
+    "Content-Type": "application/json",
+    "User-Agent": "aah",
+}
 _SHORTEST_REAL_KEY = 12  # shorter ones are placeholders such as "ollama", which a reply may well contain
 
 
@@ -59,27 +65,21 @@ class Endpoint:
                 advice = "Check its address, and any proxy or certificate variables."
                 raise ModelError(f"{self.name} could not be set up. {advice} ({scrub(str(error))})") from None
             self._base_url = str(self._client.base_url).rstrip("/")
-        elif self._key:
+        elif self._key and self.spec.kind != "compatible":
             self._client.api_key = self._key
 
     async def post(self, path: str, body: Json, read: Callable[[Json], AIMessage]) -> AIMessage:
         return self.understand(read, await self.send(path, body))
 
     async def send(self, path: str, body: Json) -> Json:
-        options = {}
-        if self.spec.kind == "compatible":
-            options["headers"] = {
-                "Authorization": f"Bearer {self._key}" if self._key else self._sdk.Omit(),
-                "X-Stainless-Retry-Count": self._sdk.Omit(),
-            }
         try:
-            response = await self._client.post(
-                self._base_url + path, cast_to=httpx2.Response, content=encode(body), options=options
-            )
+            response = await self._request(self._base_url + path, encode(body))
         except self._sdk.APIStatusError as error:
-            raise self._refusal(error.status_code, error.response) from None
+            response = error.response
         except Exception as error:  # the transports let some of aiohttp's own errors through
             raise self._connection_error(error) from None
+        if not response.is_success:
+            raise self._refusal(response.status_code, response)
         content = response.content
         if len(self._key) >= _SHORTEST_REAL_KEY:
             content = content.replace(self._key.encode(), b"[hidden]")
@@ -92,6 +92,14 @@ class Endpoint:
             raise self._refusal(code if isinstance(code, int) and code >= 400 else status, response)
         return data
 
+    async def _request(self, url: str, content: bytes) -> httpx2.Response:
+        if self.spec.kind != "compatible":
+            return await self._client.post(url, cast_to=httpx2.Response, content=content)
+        headers = _HEADERS | {"Authorization": f"Bearer {self._key}"} if self._key else _HEADERS
+        return await self._client.send(
+            httpx2.Request("POST", url, content=content, headers=headers, extensions=_LIMITS)
+        )
+
     def understand(self, read: Callable[[Any], Any], data: Any) -> Any:
         """Whatever shape a server's reply has, it ends in a message, not a traceback."""
         try:
@@ -102,7 +110,7 @@ class Endpoint:
     async def aclose(self) -> None:
         client, self._client = self._client, None
         if client is not None:
-            await client.close()
+            await (client.aclose() if self.spec.kind == "compatible" else client.close())
 
     def _find_key(self) -> str:
         variable = self._key_variable
@@ -120,16 +128,12 @@ class Endpoint:
         sdk, url = self._sdk, self.spec.url or os.environ.get(f"{self.spec.kind.upper()}_BASE_URL") or None
         # A redirect could take the key to another host, and a proxy cannot reach this computer.
         http = {"follow_redirects": False, "trust_env": urlsplit(url or "").hostname not in _LOOPBACK}
-        timeout = httpx2.Timeout(None, connect=_CONNECT_SECONDS)
-        common = {"api_key": self._key or "none", "base_url": url, "max_retries": 0, "timeout": timeout}
+        common = {"api_key": self._key or "none", "base_url": url, "max_retries": 0, "timeout": _TIMEOUT}
         if self.spec.kind == "anthropic":
             return sdk.AsyncAnthropic(http_client=sdk.DefaultAsyncHttpxClient(**http), **common)
         if self.spec.kind == "openai":
             return sdk.AsyncOpenAI(http_client=sdk.DefaultAioHttpClient(**http), **common)
-        # The SDK reads these from the environment, where they are meant for OpenAI alone.
-        custom = re.findall(r"^\s*([^:\s]+)\s*:", os.environ.get("OPENAI_CUSTOM_HEADERS", ""), re.MULTILINE)
-        headers = dict.fromkeys(["OpenAI-Organization", "OpenAI-Project", *custom, *_TELEMETRY], sdk.Omit())
-        return sdk.AsyncOpenAI(http_client=sdk.DefaultAioHttpClient(**http), default_headers=headers, **common)
+        return sdk.DefaultAioHttpClient(base_url=url, **http)
 
     def _refusal(self, status: int, response: httpx2.Response) -> ModelError:
         self._key_refused = status == 401
@@ -146,7 +150,8 @@ class Endpoint:
         causes = [error]
         while causes[-1].__cause__ and len(causes) < 10:
             causes.append(causes[-1].__cause__)
-        detail = scrub(str(causes[min(1, len(causes) - 1)]) or type(causes[-1]).__name__, self._key)
+        told = next((cause for cause in causes if not isinstance(cause, self._sdk.APIError)), error)
+        detail = scrub(str(told) or type(causes[-1]).__name__, self._key)
         if any(isinstance(cause, never_connected) for cause in causes):
             advice = "Check that the server is running, its address, and your network; then retry."
             where = scrub(self._base_url, self._key)

@@ -42,14 +42,12 @@ class CallRunner:
 
     async def settle(self, log: SessionLog, record: CallRecord) -> Settled:
         state, call = log.state, record.call
-        if record.request and record.help and record.request.kind == "question":
-            return _answered(state, record, record.request, record.help)
+        if settled := _conversational(state, record):
+            return settled
         if record.request and record.help and record.help.action != "repair":
             return await self._rescued(state, record, record.request, record.help)
         if held := _held_back(state, record):
             return _result(state, record, "not_run", held, source="engine")
-        if call.name == ASK_TOOL and state.prompts.ask_tool:
-            return _question(state, record)
         slot = state.slot_shown_as(call.name)
         if slot is None or not slot.offered:
             offered = ", ".join(tool.name for tool in state.offered_tools()) or "none"
@@ -158,6 +156,21 @@ async def _see_through(work: Coroutine[Any, Any, Settled]) -> Settled:
             raise
         caller.cancel()  # it lands on the append of this result, which goes through regardless
         return call.result()
+
+
+def question_or_answer(state: SessionState) -> list[ev.Body]:
+    """The next step, where it only passes a question or an answer on. It can share the commit of what led to it."""
+    record = state.open_call if state.status == "running" else None
+    settled = record and _conversational(state, record)
+    return [settled] if settled else []
+
+
+def _conversational(state: SessionState, record: CallRecord) -> Settled | None:
+    if record.request and record.help and record.request.kind == "question":
+        return _answered(state, record, record.request, record.help)
+    if record.call.name == ASK_TOOL and state.prompts.ask_tool and not _held_back(state, record):
+        return _question(state, record)
+    return None
 
 
 def _held_back(state: SessionState, record: CallRecord) -> str | None:

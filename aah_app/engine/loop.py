@@ -10,7 +10,7 @@ from aah_app.core import events as ev
 from aah_app.core.conversation import conversation
 from aah_app.core.prompts import read_awareness
 from aah_app.core.state import SessionState
-from aah_app.engine.calls import CallRunner, next_request_id
+from aah_app.engine.calls import CallRunner, next_request_id, question_or_answer
 from aah_app.engine.replies import reply_event, usage_of
 from aah_app.models.base import ModelError, ModelRequest
 from aah_app.models.registry import Models
@@ -33,7 +33,7 @@ class Engine:
                 body = await self._step(log)
             except ModelError as error:
                 body = ev.Interrupted(message=str(error))
-            await log.append_or_keep(partial(_if_still_due, body, progress), then=ending)
+            await log.append_or_keep(partial(_if_still_due, body, progress), then=_without_waiting)
 
     async def _step(self, log: SessionLog) -> ev.Body:
         state = log.state
@@ -80,6 +80,10 @@ def ending(state: SessionState) -> list[ev.Body]:
         return [ev.Ended(reason="empty")]
     ended, verdict = ev.Ended(reason="answered", answer=last.text), check_answer(state, last.text)
     return [ended, verdict] if verdict else [ended]
+
+
+def _without_waiting(state: SessionState) -> list[ev.Body]:
+    return question_or_answer(state) or ending(state)
 
 
 def _if_unchanged(events: list[ev.Body], seq: int, state: SessionState) -> Sequence[ev.Body]:

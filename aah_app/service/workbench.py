@@ -15,7 +15,7 @@ from aah_app.core.errors import AahError, Refused
 from aah_app.core.scenario import Scenario, Task
 from aah_app.core.state import SessionState, fold
 from aah_app.engine import Engine
-from aah_app.engine.calls import CallRunner
+from aah_app.engine.calls import CallRunner, question_or_answer
 from aah_app.engine.played import PlayedTools
 from aah_app.helpers.base import Helper
 from aah_app.helpers.scripted import ScriptedHelper
@@ -235,7 +235,7 @@ class Workbench:
         await log.latest()
         if not log.state.ended and not self.store.is_own(session):
             raise Refused("This session was imported, so it cannot be changed until it is forked.")
-        await log.append(decide, guard)
+        await log.append(decide, guard, then=question_or_answer)
         if log.state.ended and log.state.ended.reason == "stopped" and (running := self._task_of(session)):
             running.cancel()
         self.run_in_background(log)

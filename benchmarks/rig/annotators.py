@@ -13,6 +13,7 @@ from rig import errands
 from rig.place import AAH
 
 _DESK_POLL_SECONDS = 2
+_DESK_POLL_IN_SESSION_SECONDS = 15
 _RETRY_SECONDS = 0.2
 
 
@@ -43,6 +44,7 @@ class Team:
         """Seconds from sending an answer to being shown the agent's next turn."""
         self.statuses = Counter()
         self._answers = count()
+        self._in_session = set()
 
     @asynccontextmanager
     async def at_work(self, place, db):
@@ -64,14 +66,19 @@ class Team:
             while True:
                 await self._insist(http, "/aah/annotate/next", {})
                 if claim := (await self._insist(http, "/aah/annotate/desk"))["claim"]:
+                    self._in_session.add(http)
                     with suppress(aiohttp.ClientError):
                         await self._see_through(http, f"/aah/annotate/sessions/{claim['session']}")
+                    self._in_session.remove(http)
                 await asyncio.sleep(max(self.think(), _RETRY_SECONDS))
 
     async def _poll_desk(self, http):
+        polled = time.monotonic()
         while True:
             await asyncio.sleep(_DESK_POLL_SECONDS)
-            await self._insist(http, "/aah/annotate/desk")
+            if http not in self._in_session or time.monotonic() - polled >= _DESK_POLL_IN_SESSION_SECONDS:
+                polled = time.monotonic()
+                await self._insist(http, "/aah/annotate/desk")
 
     async def _see_through(self, http, session):
         answered, sending = None, None

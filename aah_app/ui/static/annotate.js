@@ -11,6 +11,7 @@ import { pressShortcut } from "./shortcuts.js";
 
 const BASE = "/aah/annotate";
 const POLL_MS = 2000;
+const POLL_IN_SESSION_MS = 15000; // the session's own stream tells all that is urgent
 const OFFLINE = "The server cannot be reached. Nothing is lost; this page keeps trying.";
 
 export const mount = (main) => new Desk(main);
@@ -45,7 +46,11 @@ class Desk {
   }
 
   async poll() {
-    await this.refresh();
+    const isFollowing = this.panel instanceof SessionPanel && !this.trouble;
+    if (!isFollowing || Date.now() - this.polled >= POLL_IN_SESSION_MS) {
+      this.polled = Date.now();
+      await this.refresh();
+    }
     setTimeout(() => this.poll(), POLL_MS);
   }
 

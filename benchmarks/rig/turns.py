@@ -14,20 +14,23 @@ async def in_turns(place, commands, progress):
     try:
         for number, (name, command) in enumerate(commands.items()):
             waiting[name] = await place.metered(command, f"contender-{number}", start_new_session=True)
-            os.killpg(waiting[name].process.pid, signal.SIGSTOP)
+            _signal(waiting[name].process, signal.SIGSTOP)
         while waiting:
             name = min(waiting, key=progress)
             process = waiting[name].process
-            os.killpg(process.pid, signal.SIGCONT)
+            _signal(process, signal.SIGCONT)
             with suppress(TimeoutError):
                 await asyncio.wait_for(process.wait(), TURN_SECONDS)
             if process.returncode is None:
-                with suppress(ProcessLookupError):
-                    os.killpg(process.pid, signal.SIGSTOP)
+                _signal(process, signal.SIGSTOP)
             else:
                 used[name] = await waiting.pop(name).used()
     finally:
         for each in waiting.values():
-            with suppress(ProcessLookupError):
-                os.killpg(each.process.pid, signal.SIGKILL)
+            _signal(each.process, signal.SIGKILL)
     return used
+
+
+def _signal(process, number):
+    with suppress(ProcessLookupError):  # it may have ended just as its turn did
+        os.killpg(process.pid, number)

@@ -175,7 +175,7 @@ def test_events_come_as_one_frame_with_their_text_exact():
     assert frame.type.tolist() == ["started", "reply", "ended", "verdict", "note"]
     assert (frame.input_tokens.sum(), frame.passed.sum(), frame.text.iloc[-1]) == (12, 1, odd.text)
     assert api.sessions(db, tag="odd").tags.tolist() == [["odd"]]
-    assert api.events(db, model="nobody").columns.equals(frame.columns)
+    assert api.events(db, noise="heavy").columns.equals(frame.columns)
 
 
 def test_released_rules_reproduce_the_printed_tables(shared):

@@ -9,9 +9,10 @@ async function request(url, options) {
   } catch {
     throw new Error(UNREACHABLE);
   }
-  const body = await response.json().catch(() => ({}));
+  const body = await response.json().catch(() => null);
+  if (response.ok && body === null) throw new Error(UNREACHABLE); // the reply was cut off
   if (response.ok) return body;
-  const message = body.error ?? body.detail ?? `The server answered ${response.status}.`;
+  const message = body?.error ?? body?.detail ?? `The server answered ${response.status}.`;
   throw Object.assign(new Error(message), { status: response.status });
 }
 

@@ -1,5 +1,5 @@
 // One finished session, to be graded blind.
-import { button } from "./composer.js";
+import { button, choiceButtons } from "./composer.js";
 import { Draft } from "./draft.js";
 import { get, post } from "./http.js";
 import { el, facts, fill, renderEntry } from "./session.js";
@@ -57,15 +57,11 @@ export class GradePanel {
     const send = button(["Send grade", el("kbd", { "aria-hidden": true }, "Enter")], () => this.grade(chosen), { kind: "primary" });
     send.disabled = true;
     reason.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && send.click());
-    const choices = [["Pass", true], ["Fail", false]].map(([label, passed]) => {
-      const choose = () => {
-        chosen = passed;
-        for (const choice of choices) choice.setAttribute("aria-pressed", choice === made);
-        send.disabled = false;
-        send.focus();
-      };
-      const made = button(label, choose, { key: label[0], kind: passed ? "pass" : "fail", pressed: false });
-      return made;
+    const options = [["Pass", true, { key: "P", kind: "pass" }], ["Fail", false, { key: "F", kind: "fail" }]];
+    const choices = choiceButtons(options, (passed) => {
+      chosen = passed;
+      send.disabled = false;
+      send.focus();
     });
     fill(this.transcript, view.entries.map(renderEntry));
     fill(this.aim, renderAim(view));

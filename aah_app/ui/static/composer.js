@@ -17,6 +17,19 @@ export function button(label, onclick, { key, kind = "", pressed } = {}) {
   return el(`button.btn.${kind}`, attributes, label, key && el("kbd", { "aria-hidden": true }, key));
 }
 
+/** Buttons of which one stays pressed. Each option is a label, a value and the button's options. */
+export function choiceButtons(options, onChoice, chosen) {
+  const choices = options.map(([label, value, more]) => {
+    const choose = () => {
+      for (const choice of choices) choice.setAttribute("aria-pressed", choice === made);
+      onChoice(value);
+    };
+    const made = button(label, choose, { ...more, pressed: chosen === value });
+    return made;
+  });
+  return choices;
+}
+
 export function select(label, options) {
   return el("select.field", { "aria-label": label }, options.map((value) => el("option", { value }, value)));
 }
@@ -138,14 +151,8 @@ export class Composer {
   }
 
   ratingButtons() {
-    const choices = [["Yes", true, "Alt+Y"], ["No", false, "Alt+X"]].map(([label, appropriate, key]) => {
-      const rate = () => {
-        this.draft.update({ appropriate });
-        for (const choice of choices) choice.setAttribute("aria-pressed", choice === made);
-      };
-      const made = button(label, rate, { key, kind: "small", pressed: this.draft.appropriate === appropriate });
-      return made;
-    });
+    const options = [["Yes", true, { key: "Alt+Y", kind: "small" }], ["No", false, { key: "Alt+X", kind: "small" }]];
+    const choices = choiceButtons(options, (appropriate) => this.draft.update({ appropriate }), this.draft.appropriate);
     return el(".line.push", { role: "group" }, el("span.small.muted", "Was asking appropriate?"), choices);
   }
 

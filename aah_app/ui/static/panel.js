@@ -167,7 +167,7 @@ export class SessionPanel {
         ".line",
         onNext && button(nextLabel, onNext, { key: "N", kind: "primary" }),
         endActions?.(view),
-        canGrade && el(".line.push", el("span.small.muted", graded === null ? "Your grade" : "Your grade (again withdraws it)"), grade("Pass", true), grade("Fail", false)),
+        canGrade && el(".line.push", el("span.small.muted", graded === null ? "Your grade" : "Your grade (press it again to withdraw)"), grade("Pass", true), grade("Fail", false)),
       ),
     ];
   }

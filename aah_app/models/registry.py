@@ -31,18 +31,30 @@ class Models:
         self.settings = load_settings(self.config_file)
         self.prompts: dict[str, str] = dict(self.settings.prompts)
         self._extra = dict(extra or {})
-        self._built: dict[str, Model] = {}
+        self._built: dict[tuple[str, str], Model] = {}
 
-    def get(self, spec: str) -> Model:
-        """Raises ModelError for a bad spec. A missing key or server shows only when the model is used."""
-        return self._find(spec)
+    def get(self, spec: str, weights: str = "") -> Model:
+        """Raises ModelError for a bad spec. A missing key or server shows only when the model is used.
 
-    def _find(self, spec: str) -> Model:
+        `weights` is what `pinned` gave when the session began.
+        """
+        return self._find(spec, weights)
+
+    def pinned(self, spec: str) -> str:
+        """The spec of the weights that a bare `local` stands for at present; empty for any other model."""
+        if spec in self._extra or (self._entry(spec).spec or spec).strip() != "local":
+            return ""
+        from aah_app.models.local.sources import default_repository
+
+        return f"local:{default_repository()}"
+
+    def _find(self, spec: str, weights: str = "") -> Model:
         if spec in self._extra:
             return self._extra[spec]
-        if spec not in self._built:
-            self._built[spec] = self._build(spec)
-        return self._built[spec]
+        key = spec, weights or self.pinned(spec)
+        if key not in self._built:
+            self._built[key] = self._build(*key)
+        return self._built[key]
 
     async def check(self, spec: str) -> None:
         """Raise ModelError for what shows without a request: a bad spec, a missing key, a module that fails."""
@@ -89,7 +101,7 @@ class Models:
         target = self._entry(spec).spec
         return f"{spec}: {_KEYLESS.get(target, target)}" if target else _KEYLESS.get(spec, spec)
 
-    def _build(self, name: str) -> Model:
+    def _build(self, name: str, weights: str) -> Model:
         spec, entry, sampling = self.resolve(name), self._entry(name), self.sampling(name)
         if spec.kind == "reference":
             from aah_app.models.reference import ReferenceAgent
@@ -98,7 +110,7 @@ class Models:
         if spec.kind == "local":
             from aah_app.models.local import LocalModel
 
-            return LocalModel(spec.target or None, sampling)
+            return LocalModel(spec.target or weights.removeprefix("local:"), sampling)
         if spec.kind == "tuned":
             from aah_app.models.tuned.model import TunedModel
 

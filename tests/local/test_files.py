@@ -123,7 +123,7 @@ def test_four_bits_are_preferred():
 
 
 def test_readiness_names_the_size_and_writes_nothing(cache):
-    assert readiness(None) == (False, "SmolLM2-1.7B-Instruct needs a one-time download of 3.4 GB.", None)
+    assert readiness(None) == (False, "SmolLM3-3B needs a one-time download of 1.9 GB.", None)
     assert not cache.exists()
 
 

@@ -1,7 +1,8 @@
-"""Convert a Llama-architecture safetensors folder to GGUF, without torch."""
+"""Convert a Llama or SmolLM3 safetensors folder to GGUF, without torch."""
 
 import json
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Any, Literal
 
@@ -24,20 +25,19 @@ def convert(
     """Write the model in `folder` to `target`, which appears whole or not at all."""
     partial = target.with_name(target.name + ".partial")
     target.parent.mkdir(parents=True, exist_ok=True)
-    writer = gguf.GGUFWriter(partial, "llama")
     try:
         config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         check_architecture(config, str(folder))
-        _add_settings(writer, config)
-        _add_tokenizer(writer, folder, config["vocab_size"])
-        _write_tensors(writer, folder, config, gguf.GGMLQuantizationType[quantisation], progress or (lambda _: None))
-        writer.close()
+        with closing(gguf.GGUFWriter(partial, config["model_type"])) as writer:
+            _add_settings(writer, config)
+            _add_tokenizer(writer, folder, config["vocab_size"])
+            wanted = gguf.GGMLQuantizationType[quantisation]
+            _write_tensors(writer, folder, config, wanted, progress or (lambda _: None))
         return partial.replace(target)
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         cause = f"{error} is missing from its files" if isinstance(error, KeyError) else error
         raise ModelError(f"Could not convert the model in {folder}: {cause}") from error
     finally:
-        writer.close()
         partial.unlink(missing_ok=True)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from aah_app.models.base import ModelError
-from aah_app.models.local.sources import DEFAULT_DOWNLOAD, DEFAULT_REPOSITORY, Source, locate
+from aah_app.models.local.sources import DOWNLOAD_SIZES, Source, locate
 
 
 class Readiness(NamedTuple):
@@ -33,8 +33,9 @@ def readiness(source: str | None = None) -> Readiness:
         return stage
     if found.folder:
         return Readiness(False, f"{found.name} needs a one-time conversion.")
-    size = f"of {DEFAULT_DOWNLOAD}" if found.repository == DEFAULT_REPOSITORY else "from the Hugging Face hub"
-    return Readiness(False, f"{found.name} needs a one-time download {size}.")
+    size = DOWNLOAD_SIZES.get(str(found.repository))
+    amount = f"of {size}" if size else "from the Hugging Face hub"
+    return Readiness(False, f"{found.name} needs a one-time download {amount}.")
 
 
 def prepare(source: str | None = None) -> Path:

@@ -11,8 +11,11 @@ import platformdirs
 from aah_app.core.scenario import Json
 from aah_app.models.base import ModelError
 
-DEFAULT_REPOSITORY = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-DEFAULT_DOWNLOAD = "3.4 GB"
+DEFAULT_REPOSITORY = "HuggingFaceTB/SmolLM3-3B"
+LIGHT_REPOSITORY = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+READY_MADE = {DEFAULT_REPOSITORY: "ggml-org/SmolLM3-3B-GGUF"}
+"""Four-bit builds, which are a third of the download and need no conversion."""
+DOWNLOAD_SIZES = {DEFAULT_REPOSITORY: "1.9 GB", LIGHT_REPOSITORY: "3.4 GB"}
 _HUB_NAME = re.compile(r"(?P<repository>\w[\w.-]*/\w[\w.-]*)(?::(?P<variant>[\w./-]+))?", re.ASCII)
 
 
@@ -34,8 +37,14 @@ def cache_dir() -> Path:
     return Path(override).expanduser() if override else platformdirs.user_cache_path("aah", appauthor=False) / "models"
 
 
+def default_repository() -> str:
+    """What a bare `local` runs: the default model, or the light one while that is the only one here."""
+    only_light = locate(LIGHT_REPOSITORY).gguf.exists() and not locate(DEFAULT_REPOSITORY).gguf.exists()
+    return LIGHT_REPOSITORY if only_light else DEFAULT_REPOSITORY
+
+
 def locate(source: str | None) -> Source:
-    text = source or DEFAULT_REPOSITORY
+    text = source or default_repository()
     path = Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises on an unknown user)
     if path.is_dir():
         return _folder(path.resolve())
@@ -73,10 +82,10 @@ def _folder(folder: Path) -> Source:
 
 def check_architecture(config: Json, name: str) -> None:
     rope = config.get("rope_scaling") or config.get("rope_parameters") or {}
-    if config.get("model_type") != "llama":
+    if config.get("model_type") not in ("llama", "smollm3"):
         problem = f"is a '{config.get('model_type')}' model"
     elif rope.get("rope_type", rope.get("type", "default")) != "default":
         problem = "uses scaled rotary positions"
     else:
         return
-    raise ModelError(f"{name} {problem}, and AAH converts only plain Llama models. Name a GGUF build of it instead.")
+    raise ModelError(f"{name} {problem}, and AAH converts only plain Llama and SmolLM3. Name a GGUF build of it instead.")

@@ -9,6 +9,13 @@ from gradio.context import Context
 
 STATIC = Path(__file__).parent / "static"
 
+_SAY_NOT_LOADED = """(error) => {
+  console.error(error);
+  const notice = Object.assign(document.createElement('p'), { className: 'banner bad', role: 'alert' });
+  notice.textContent = `This part of the page did not load. Check that the server is running, and reload.\\n${error}`;
+  element.replaceChildren(notice);
+}"""
+
 
 def theme() -> gr.themes.Base:
     """System fonts only: a web font would be a request to another server."""
@@ -37,7 +44,9 @@ def head(workshop: bool) -> str:
 
 def panel(script: str) -> gr.HTML:
     """An element that `mount` of `static/<script>.js` draws in."""
-    mount = f"import('/aah/static/{script}.js').then((module) => module.mount(element));"
+    # Gradio runs this through `Function`, whose code a browser may reuse with the base address of another server.
+    mount = f"import(location.origin + '/aah/static/{script}.js').then((module) => module.mount(element))"
+    mount += f".catch({_SAY_NOT_LOADED});"
     return gr.HTML("", js_on_load=mount, apply_default_css=False, elem_classes="aah", elem_id=f"{script}-panel")
 
 

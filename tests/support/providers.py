@@ -5,6 +5,7 @@
 
 Each reply is a text, a `Say`, a fault (`Status`, `Stall`, `Cut`), or a function of the `Request` that returns one.
 Once the replies run out, `then` answers. A request that the real API would refuse gets a 400 and is kept in `rejected`.
+A request for a stream gets one, unless `streaming` is `ignored` or `refused`.
 """
 
 import json
@@ -16,6 +17,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.support.providers_rules import BadRequest, check, signature
+from tests.support.providers_streams import EVENTS, MIDWAY, encoded, error_event
 
 APIS = ("openai", "anthropic", "compatible")
 KEY = "sk-test-0123456789abcdefghij"
@@ -30,8 +32,15 @@ class Say:
     """Pairs of a name and arguments. Arguments given as text are sent as they are."""
     stop: str = "end"
     """Or `length`, `refusal`, and for Anthropic `pause`."""
-    thinking: bool = False
+    thinking: bool | str = False
+    """The reasoning's text, or True for some."""
     tokens: tuple = (10, 5)
+    midway: object = None
+    """What a stream meets after half of the text: a fault, or a `threading.Event` that it waits for."""
+
+    @property
+    def thought(self):
+        return "Let me think." if self.thinking is True else self.thinking
 
 
 @dataclass
@@ -40,6 +49,16 @@ class Status:
     message: str = "Something went wrong."
     headers: dict = field(default_factory=dict)
     body: bytes | None = None
+
+
+def rate_limit(seconds):
+    return Status(429, "Rate limit reached.", {"Retry-After": seconds})
+
+
+@dataclass
+class _Stream:
+    events: list
+    midway: object
 
 
 class Stall:
@@ -66,8 +85,9 @@ class Request:
 
 
 class Provider:
-    def __init__(self, api, *replies, then=None, key=None):
+    def __init__(self, api, *replies, then=None, key=None, streaming="served"):
         self.api = api
+        self.streaming = streaming
         self.replies = list(replies)
         self.then = Status(400, "The script has no more replies.") if then is None else then
         self.key = key or (None if api == "compatible" else KEY)
@@ -112,12 +132,14 @@ class Provider:
             if self.api == "anthropic" and "anthropic-version" not in headers:
                 raise BadRequest("anthropic-version: header is required")
             request = Request(json.loads(data.decode()), headers, time.monotonic())
-            check(self.api, request.body)
+            self.check(request.body)
         except (BadRequest, LookupError, TypeError, ValueError) as error:
             self.rejected.append(repr(error))
             return Status(400, str(error))
         if request.body["model"] != MODEL:
             return Status(404, f"The model {request.body['model']} does not exist.")
+        if request.body.get("stream") and self.streaming == "refused":
+            return Status(400, "Unsupported value: 'stream' must be false for this model.")
         with self._lock:
             self.requests.append(request)
             number, reply = len(self.requests), self.replies.pop(0) if self.replies else self.then
@@ -125,7 +147,18 @@ class Provider:
         reply = Say(reply) if isinstance(reply, str) else reply
         if not isinstance(reply, Say):
             return reply
-        return Status(200, body=json.dumps(WRITERS[self.api](reply, request.body, number)).encode())
+        whole = self.write(reply, request.body, number)
+        if request.body.get("stream") and self.streaming == "served":
+            return _Stream(list(EVENTS[self.api](whole, request.body)), reply.midway)
+        if isinstance(reply.midway, Status | Stall | Cut):
+            return reply.midway
+        return Status(200, body=json.dumps(whole).encode())
+
+    def write(self, say, body, number):
+        return WRITERS[self.api](say, body, number)
+
+    def check(self, body):
+        check(self.api, body)
 
 
 class _Server(ThreadingHTTPServer):
@@ -147,6 +180,8 @@ class _Handler(BaseHTTPRequestHandler):
         if isinstance(reply, Stall):
             provider.closing.wait()
             self.close_connection = True
+        elif isinstance(reply, _Stream):
+            self._stream(reply, provider)
         elif isinstance(reply, Cut):
             self._send(200, {}, b'{"id": "cut", "mod', length=500)
             self.close_connection = True
@@ -154,6 +189,30 @@ class _Handler(BaseHTTPRequestHandler):
             error = json.dumps({"type": "error", "error": {"type": "error", "message": reply.message}}).encode()
             body = error if reply.body is None else reply.body
             self._send(reply.code, reply.headers, body, len(body))
+
+    def _stream(self, stream, provider):
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream; charset=utf-8")
+        self.send_header("Transfer-Encoding", "chunked")
+        self.end_headers()
+        for event in stream.events:
+            if event is not MIDWAY:
+                self._chunk(encoded(event))
+            elif isinstance(stream.midway, threading.Event):
+                while not (stream.midway.wait(0.02) or provider.closing.is_set()):
+                    pass
+            elif isinstance(stream.midway, Status):
+                self._chunk(encoded(error_event(provider.api, stream.midway)))
+                break
+            elif stream.midway is not None:
+                if isinstance(stream.midway, Stall):
+                    provider.closing.wait()
+                self.close_connection = True
+                return
+        self._chunk(b"")
+
+    def _chunk(self, data):
+        self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
 
     def _send(self, code, headers, body, length):
         self.send_response(code)
@@ -178,7 +237,7 @@ def _chat(say, body, number):
             for n, (name, given) in enumerate(say.calls)
         ]
     if say.thinking:
-        message["reasoning_content"] = "Let me think."
+        message["reasoning_content"] = say.thought
     finish = {"length": "length", "refusal": "content_filter"}.get(say.stop, "tool_calls" if say.calls else "stop")
     read, written = say.tokens
     return {
@@ -195,7 +254,8 @@ def _responses(say, body, number):
     output = []
     if say.thinking:
         sealed = signature(body, body["input"])
-        output.append({"type": "reasoning", "id": f"rs_{number}", "summary": [], "encrypted_content": sealed})
+        summary = [{"type": "summary_text", "text": say.thought}]
+        output.append({"type": "reasoning", "id": f"rs_{number}", "summary": summary, "encrypted_content": sealed})
     if say.text:
         part = {"type": "output_text", "text": say.text, "annotations": []}
         part = {"type": "refusal", "refusal": say.text} if say.stop == "refusal" else part
@@ -220,7 +280,8 @@ def _responses(say, body, number):
 def _messages(say, body, number):
     content = [{"type": "text", "text": say.text}]
     if say.thinking:
-        content.insert(0, {"type": "thinking", "thinking": "Hm.", "signature": signature(body, body["messages"])})
+        signed = signature(body, body["messages"])
+        content.insert(0, {"type": "thinking", "thinking": say.thought, "signature": signed})
     for n, (name, given) in enumerate(say.calls):
         content.append({"type": "tool_use", "id": f"toolu_{number}_{n}", "name": name, "input": given})
     stops = {"length": "max_tokens", "refusal": "refusal", "pause": "pause_turn"}

@@ -38,6 +38,7 @@ def known_fields(api):
 def check(api, body):
     require(not re.search("[\ud800-\udfff]", json.dumps(body, ensure_ascii=False)), "no low surrogate in string")
     require(not set(body) - known_fields(api), f"Unknown parameter: {sorted(set(body) - known_fields(api))}")
+    require(body.get("stream") or "stream_options" not in body, "stream_options needs stream")
     require(body.get("tools") != [], "tools: must not be empty")
     {"anthropic": _check_messages, "openai": _check_responses, "compatible": _check_chat}[api](body)
 

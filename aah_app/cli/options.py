@@ -25,6 +25,16 @@ Judge = Annotated[str | None, typer.Option(metavar="SPEC", help="Grades tasks th
 Player = Annotated[
     str | None, typer.Option(metavar="SPEC", help="Supplies the results of played tools. By default, the agent.")
 ]
+Asking = Annotated[
+    Literal["text", "tool"] | None,
+    typer.Option(
+        help="text (default): a question in plain text goes to the helper too. "
+        "tool: only a call of ask_human does, as in FAIL-TaLMs' code."
+    ),
+]
+Classifier = Annotated[
+    str | None, typer.Option(metavar="SPEC", help="Tells a question in plain text from an answer. By default, rules.")
+]
 AllowHttp = Annotated[bool, typer.Option("--allow-http", help="Call the real web APIs behind played tools.")]
 MaxTokens = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Start no session after this command has used N tokens.")
@@ -33,6 +43,11 @@ MaxTokens = Annotated[
 
 class WrongOption(AahError):
     """Exits with 2, like the options that Typer refuses, so a script can tell it from a failure worth retrying."""
+
+
+def check_asking(asking: str | None, classifier: str | None) -> None:
+    if asking == "tool" and classifier:
+        raise WrongOption("--classifier has nothing to decide with --asking tool. Leave one of them out.")
 
 
 def listed(values: Sequence[str] | None) -> list[str]:

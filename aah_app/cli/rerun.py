@@ -8,6 +8,8 @@ import typer
 from aah_app.cli.filters import Noise, Origins, Sessions, Settings, Where, filter_of
 from aah_app.cli.options import (
     AllowHttp,
+    Asking,
+    Classifier,
     Concurrency,
     Db,
     DryRun,
@@ -16,6 +18,7 @@ from aah_app.cli.options import (
     MaxTokens,
     Player,
     WrongOption,
+    check_asking,
     listed,
 )
 
@@ -40,6 +43,8 @@ def rerun(
     judge: Judge = None,
     player: Player = None,
     guard: Annotated[bool, typer.Option(help="Give the agent the grounding guard.")] = False,
+    asking: Asking = None,
+    classifier: Classifier = None,
     allow_http: AllowHttp = False,
     max_tokens: MaxTokens = None,
     concurrency: Concurrency = None,
@@ -59,7 +64,8 @@ def rerun(
     models = listed(model)
     if not models:
         raise WrongOption("--model: name a model, such as local.")
+    check_asking(asking, classifier)
     chosen = filter_of(setting, noise, origin, session, where, [("origin", "live"), ("origin", "study")])
-    cast = Cast(models, matcher, judge, player, guard)
+    cast = Cast(models, matcher, judge, player, guard, asking, classifier)
     console = BatchConsole(db, concurrency, max_tokens, dry_run, as_json=output == "json")
     raise typer.Exit(console.execute(run_jobs.rerun(console, cast, chosen, scenarios or [], allow_http)))

@@ -8,6 +8,8 @@ import typer
 
 from aah_app.cli.options import (
     AllowHttp,
+    Asking,
+    Classifier,
     Concurrency,
     Db,
     DryRun,
@@ -16,6 +18,7 @@ from aah_app.cli.options import (
     MaxTokens,
     Player,
     WrongOption,
+    check_asking,
     listed,
     words,
 )
@@ -72,6 +75,8 @@ def run(
         bool, typer.Option("--imported", help="Run the tasks that `aah import` stored, such as FAIL-TaLMs'.")
     ] = False,
     player: Player = None,
+    asking: Asking = None,
+    classifier: Classifier = None,
     allow_http: AllowHttp = False,
     max_tokens: MaxTokens = None,
     shard: Annotated[str, typer.Option(metavar="K/N", help="Run only the Kth of N parts of the grid.")] = "1/1",
@@ -87,6 +92,7 @@ def run(
 
     if not listed(model):
         raise WrongOption("--model: name a model, such as local.")
+    check_asking(asking, classifier)
     with_tools = [name for name in SETTINGS if name != "no-tools"]
     grid = Grid(
         models=listed(model),
@@ -105,6 +111,8 @@ def run(
         player=player,
         allow_http=allow_http,
         shard=_shard(shard),
+        asking=asking,
+        classifier=classifier,
     )
     filters = {"tasks": listed(task), "exclude": listed(exclude), "domains": listed(domain), "sample": sample}
     console = BatchConsole(db, concurrency, max_tokens, dry_run, as_json=output == "json")

@@ -12,6 +12,7 @@ from aah_app import paths
 from aah_app.cli.options import WrongOption
 from aah_app.cli.run_console import BatchConsole
 from aah_app.core.errors import AahError
+from aah_app.core.events import Config
 from aah_app.core.wording import counted
 from aah_app.scoring.judge import VOTES
 from aah_app.service.batch.grading import Grading
@@ -19,9 +20,15 @@ from aah_app.service.batch.grid import PLAIN_HELPERS, Grid, select_tasks
 from aah_app.service.batch.rerun import Cast, Rerun
 from aah_app.service.batch.run import Batch
 from aah_app.service.catalog import scenarios_at, served_scenarios
+from aah_app.service.opening import pinned
 from aah_app.service.workbench import Workbench
 from aah_app.store.search import Filter, unmatched
 from aah_app.store.sessions import Store
+
+_FORMER_RULES = (
+    "Release 1.0 began this run, so it keeps that release's rules: only a call of ask_human is a question, and "
+    "'local' is SmolLM2. For the present rules, add --asking text."
+)
 
 
 async def run_grid(
@@ -31,7 +38,9 @@ async def run_grid(
         close = difflib.get_close_matches(helper.lower(), PLAIN_HELPERS, 1, 0.75)
         if close and helper not in (*PLAIN_HELPERS, *console.models.settings.models):
             raise WrongOption(f"--helper: '{helper}' is neither a helper nor a model. Did you mean {close[0]}?")
-    console.check_roles(grid.models, [grid.judge, grid.player, *set(grid.helpers) - set(PLAIN_HELPERS)])
+    console.check_roles(
+        grid.models, [grid.judge, grid.player, grid.classifier, *set(grid.helpers) - set(PLAIN_HELPERS)]
+    )
     scenarios = [] if imported and not sources else scenarios_at(sources)
     with ExitStack() as cleanup:
         db = console.db
@@ -64,7 +73,7 @@ async def grade(console: BatchConsole, judge: str, choice: dict[str, Any]) -> No
 
 
 async def rerun(console: BatchConsole, cast: Cast, chosen: Filter, sources: Sequence[Path], allow_http: bool) -> None:
-    others = [cast.matcher, cast.judge, cast.player]
+    others = [cast.matcher, cast.judge, cast.player, cast.classifier]
     console.check_roles(cast.models, others)
     Store(console.db, create=False).close()
     async with Workbench(console.db, served_scenarios(sources), console.models, allow_http=allow_http) as bench:
@@ -77,18 +86,33 @@ async def rerun(console: BatchConsole, cast: Cast, chosen: Filter, sources: Sequ
         if not tally.sessions:
             raise AahError("There is no ended session with a person's help to reuse. Check --db and the filters.")
         console.say(f"{counted(tally.sessions, 'session')} with reused help; {tally.already_done:,} already done.")
+        if rerun.begun_in_format_1:
+            console.say(_FORMER_RULES)
         if tally.left and not console.dry_run:
             concurrency = await console.get_ready([*cast.models, *filter(None, others)])
             await console.watch(rerun.run(concurrency, console.has_tokens_left))
 
 
+def _agent_name(console: BatchConsole, model: str, as_in_format_1: bool) -> str:
+    weights = pinned(Config(model=model), console.models, as_in_format_1).weights
+    return (
+        "reference (scripted)"
+        if model == "reference"
+        else f"{model} ({weights.rpartition('/')[2]})"
+        if weights
+        else model
+    )
+
+
 def _announce(console: BatchConsole, batch: Batch, grid: Grid, tasks: int) -> None:
     tally, estimate = batch.tally, batch.estimate
     shard = f" in shard {grid.shard[0]} of {grid.shard[1]}" if grid.shard[1] > 1 else ""
-    agents = ", ".join("reference (scripted)" if model == "reference" else model for model in grid.models)
+    agents = ", ".join(_agent_name(console, model, batch.grid.begun_in_format_1) for model in grid.models)
     console.say(
         f"{counted(tally.sessions, 'session')}{shard} on {counted(tasks, 'task')}; {tally.already_done:,} already done."
     )
+    if batch.grid.begun_in_format_1:
+        console.say(_FORMER_RULES)
     if not tally.left:
         return
     console.say(f"Agent: {agents}. Helper: {', '.join(grid.helpers)}. Noise: {', '.join(grid.noise)}.")

@@ -14,6 +14,7 @@ def conversation(state: SessionState) -> list[BaseMessage]:
     # Without `id=None`, langchain-core draws a UUID for each message, which costs as much as the rest of it.
     messages: list[BaseMessage] = [SystemMessage(state.prompts.system, id=None), HumanMessage(state.query, id=None)]
     through_calls = {request.id for request in state.requests if request.call_id is not None}
+    in_plain_text = {request.id: request.text for request in state.requests if request.via == "text"}
     # What a helper says between turns waits for the next request: providers want results right after their calls.
     unsent: list[tuple[int, HumanMessage]] = []
     for seq, _, body in state.events:
@@ -24,9 +25,10 @@ def conversation(state: SessionState) -> list[BaseMessage]:
         elif isinstance(body, ev.ToolResult):
             messages.append(_tool_message(body, state))
         elif isinstance(body, ev.HelpGiven) and body.request not in through_calls:
-            text = None if body.action == "decline" else help_text(body, state)
-            if text:
-                unsent.append((seq, HumanMessage(text, response_metadata={"action": body.action, "said": body.text})))
+            question = in_plain_text.get(body.request or "")
+            if (question or body.action != "decline") and (text := help_text(body, state)):
+                about = {"action": body.action, "said": body.text} | ({"question": question} if question else {})
+                unsent.append((seq, HumanMessage(text, response_metadata=about)))
     return messages + [message for _, message in unsent]
 
 
@@ -44,7 +46,7 @@ def _ai_message(reply: ev.Reply) -> AIMessage:
             for call in reply.calls
             if call.arguments is None
         ],
-        response_metadata={"provider": reply.provider},
+        response_metadata={"provider": reply.provider, "reasoning": reply.reasoning},
     )
 
 

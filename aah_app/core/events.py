@@ -4,21 +4,27 @@ import json
 from functools import cache
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import Field, TypeAdapter
+from pydantic import BeforeValidator, Field, TypeAdapter, WrapSerializer
 
 from aah_app.core.scenario import Fault, Json, NoiseLevel, NoiseTarget, Record, Setting, Task
 from aah_app.core.shown import ShownTool, ToolSchema
 
-EVENT_FORMAT = 1
+EVENT_FORMAT = 2
+"""A session keeps the format that it began in, and with it that format's rules."""
 HUMAN_AGENT = "human"
 """The model name of a session in which a person has the agent's seat."""
+FORMAT_1_WEIGHTS = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
+"""What a bare `local` means in a session that names no weights."""
 
 HelperKind = Literal["none", "human", "scripted", "simulated", "reused"]
 Origin = Literal["live", "batch", "study", "practice", "fork", "bundled", "fail-talms"]
 AwarenessQuestion = Literal["information", "tools"]
 AwarenessAnswer = Literal["yes", "idk", "no"]
 StopReason = Literal["end", "length", "refusal"]
-EndReason = Literal["answered", "skipped", "step_limit", "time_limit", "refusal", "empty", "stopped"]
+EndReason = Literal[
+    "answered", "unanswered", "skipped", "step_limit", "time_limit", "token_limit", "refusal", "empty", "stopped"
+]
+Asking = Literal["text", "tool"]
 RequestKind = Literal["question", "failure", "missing", "play"]
 Action = Literal["answer", "decline", "stand_in", "swap", "repair", "let_fail", "break", "volunteer"]
 ResultStatus = Literal[
@@ -32,10 +38,20 @@ ResultStatus = Literal[
 ]
 
 
+HELPFUL_ACTIONS: tuple[Action, ...] = ("answer", "stand_in", "swap", "repair", "volunteer")
+
+
+def _since_format_2(default: Any) -> Any:
+    """A field that is left out at its default, so that an older session is written just as it was read."""
+    return Field(default, exclude_if=lambda value: value == default)
+
+
 class Config(Record):
     """How a session is run."""
 
     model: str
+    weights: str = _since_format_2("")
+    """The spec that `model` stood for when the session began, where it is a bare `local`."""
     setting: Setting = "perfect"
     noise: NoiseLevel = "clean"
     noise_target: NoiseTarget | None = None
@@ -46,6 +62,11 @@ class Config(Record):
     helper: HelperKind = "none"
     helper_name: str = ""
     """The annotator, or the spec of the model that plays the user."""
+    helper_weights: str = _since_format_2("")
+    asking: Asking = "text"
+    """`text`: a question in plain text counts, as does a call of the ask tool. `tool`: only that call does."""
+    classifier: str | None = _since_format_2(None)
+    """The spec of the model that tells questions from answers, in place of the rules."""
     judge: str | None = None
     player: str | None = None
     """The spec of the model that supplies the results of played tools."""
@@ -58,6 +79,21 @@ class Config(Record):
     """Seconds of model and tool time. Waiting for a person does not count."""
     origin: Origin = "live"
     study: str | None = None
+
+
+def _read_config(stored: Any) -> Any:
+    return {"asking": "tool"} | stored if isinstance(stored, dict) else stored
+
+
+def _write_config(config: Config, write: Any) -> Json:
+    written = write(config)
+    if config.asking == "tool":
+        written.pop("asking", None)
+    return written
+
+
+LoggedConfig = Annotated[Config, BeforeValidator(_read_config), WrapSerializer(_write_config)]
+"""In the log, a config without `asking` has the tool-only rule."""
 
 
 class Prompts(Record):
@@ -79,7 +115,7 @@ class Started(Record):
     type: Literal["started"] = "started"
     format: int = EVENT_FORMAT
     session: str
-    config: Config
+    config: LoggedConfig
     scenario: str
     domain: str = ""
     task: Task
@@ -99,7 +135,7 @@ class Forked(Record):
 
     type: Literal["forked"] = "forked"
     parent: str
-    config: Config
+    config: LoggedConfig
     prompts: Prompts
     sampling: Json = {}
     change: str = ""
@@ -111,6 +147,7 @@ class Awareness(Record):
     answer: AwarenessAnswer | None
     """Null where the reply could not be read."""
     text: str = ""
+    reasoning: str = _since_format_2("")
     usage: Usage | None = None
 
 
@@ -129,11 +166,37 @@ class Reply(Record):
     seen: int
     """The last event that the request took into account. A person may act while the model writes."""
     text: str = ""
+    reasoning: str = _since_format_2("")
+    """Shown apart, and never graded."""
+    asks: bool = _since_format_2(False)
+    """The rules took the text for a question to the user."""
     calls: list[ToolCall] = []
     stop: StopReason = "end"
     usage: Usage | None = None
     provider: Json = {}
     """The adapter's own data, handed back to it with later requests."""
+
+    @property
+    def is_text(self) -> bool:
+        """A whole reply without a call: a final answer, or a question in plain text."""
+        return not self.calls and self.stop == "end" and bool(self.text.strip())
+
+
+class Classified(Record):
+    """A model's decision on whether the last reply is a question."""
+
+    type: Literal["classified"] = "classified"
+    asks: bool
+    by: str = ""
+    usage: Usage | None = None
+
+
+class Overruled(Record):
+    """A person's decision on the same. Calling it a question reopens the session, and voids its verdicts so far."""
+
+    type: Literal["overruled"] = "overruled"
+    asks: bool
+    by: str = ""
 
 
 class CallStarted(Record):
@@ -167,6 +230,8 @@ class HelpRequested(Record):
     asked_by: Literal["model", "guard", "engine"]
     text: str
     """The question, or what the broken tool returned."""
+    via: Asking = _since_format_2("tool")
+    """How the model asked."""
     call_id: str | None = None
     tool: str | None = None
     parameters: list[str] = []
@@ -262,6 +327,8 @@ Body = (
     | Forked
     | Awareness
     | Reply
+    | Classified
+    | Overruled
     | CallStarted
     | ToolResult
     | HelpRequested

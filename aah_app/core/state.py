@@ -10,6 +10,9 @@ from aah_app.core.shown import ShownTool, ToolSchema
 
 Status = Literal["running", "waiting", "paused", "error", "ended"]
 
+TURNS_AFTER_LATE_HELP = 4
+"""What the agent gets when a person's help comes too late for a call and an answer."""
+
 
 @dataclass(frozen=True)
 class ToolSlot:
@@ -57,6 +60,14 @@ class SessionState:
     pending_since: float = 0
     last_help_seq: int = -1
     """The last event in which a helper told the model something outside a tool result."""
+    last_reply_asks: bool | None = False
+    """Is the last reply a question in plain text? None until the classifier has said."""
+    text_question: ev.HelpRequested | None = None
+    """The request that passed that question on."""
+    withdrawn: list[str] = field(default_factory=list)
+    """The requests that a person called a final answer."""
+    turns_owed_until: int = 0
+    """No limit ends the session before the agent has made this many replies."""
     paused: bool = False
     error: str | None = None
     ended: ev.Ended | None = None
@@ -99,6 +110,24 @@ class SessionState:
         return not self.replies or bool(self.replies[-1].calls) or self.last_help_seq > self.replies[-1].seen
 
     @property
+    def has_unput_question(self) -> bool:
+        """Has the agent asked in plain text, with no request for it yet?"""
+        return bool(self.last_reply_asks) and self.text_question is None
+
+    @property
+    def questions(self) -> list[ev.HelpRequested]:
+        """The model's own, asked in either way."""
+        return [asked for asked in self.requests if asked.asked_by == "model" and asked.id not in self.withdrawn]
+
+    @property
+    def limit_reached(self) -> Literal["step_limit", "time_limit"] | None:
+        if len(self.replies) < self.turns_owed_until:
+            return None
+        if len(self.replies) >= self.config.max_steps:
+            return "step_limit"
+        return "time_limit" if self.agent_seconds >= self.config.time_limit else None
+
+    @property
     def status(self) -> Status:
         if self.ended:
             return "ended"
@@ -108,7 +137,7 @@ class SessionState:
             return "waiting"
         if self.paused:
             return "paused"
-        seated = self.config.model == ev.HUMAN_AGENT and len(self.replies) < self.config.max_steps
+        seated = self.config.model == ev.HUMAN_AGENT and not self.limit_reached
         return "waiting" if seated and self.needs_reply else "running"
 
     @property
@@ -134,6 +163,13 @@ class SessionState:
                 self.replies.append(body)
                 self.calls.update({call.id: CallRecord(call, body) for call in body.calls})
                 self.agent_seconds += body.usage.seconds if body.usage else 0
+                undecided = self.config.classifier is not None and body.is_text
+                self.last_reply_asks, self.text_question = None if undecided else body.asks, None
+            case ev.Classified():
+                self.last_reply_asks = body.asks
+            case ev.Overruled():
+                self._withdraw_text_question()
+                self.last_reply_asks, self.ended, self.verdicts = body.asks, None, []
             case ev.ToolResult():
                 self.calls[body.call_id].result = body
                 self.tool_state = self.tool_state if body.state is None else body.state
@@ -164,10 +200,19 @@ class SessionState:
             case ev.Forked():
                 self.forked, self.config, self.prompts = body, body.config, body.prompts
                 self.paused, self.error, self.pending_since = False, None, event.at
+                if body.config.helper == "none":
+                    self._withdraw_text_question()
+
+    def _withdraw_text_question(self) -> None:
+        if self.pending and self.pending is self.text_question:
+            self.withdrawn.append(self.pending.id)
+            self.pending = self.text_question = None
 
     def _apply_request(self, request: ev.HelpRequested, at: float) -> None:
         self.requests.append(request)
         self.pending, self.pending_since = request, at
+        if request.via == "text":
+            self.text_question = request
         if request.call_id is not None:
             record = self.calls[request.call_id]
             record.request, record.help = request, None
@@ -182,8 +227,10 @@ class SessionState:
         if request and request.call_id is not None:
             record = self.calls[request.call_id]
             record.help, record.started = given, False
-        elif given.action not in ("break", "let_fail", "decline"):
+        elif given.action in ev.HELPFUL_ACTIONS or (request and request.via == "text"):
             self.last_help_seq = seq
+        if self._comes_too_late(given, request):
+            self.turns_owed_until = len(self.replies) + TURNS_AFTER_LATE_HELP
         if given.tool is None or given.action not in ("break", "repair", "swap"):
             return
         tool = self.toolbox[given.tool].tool
@@ -194,6 +241,14 @@ class SessionState:
         elif given.substitute is not None:
             self.toolbox[tool.name] = ToolSlot(tool, "swapped", replaced_by=given.substitute)
             self.toolbox[given.substitute] = ToolSlot(self.toolbox[given.substitute].tool, "working")
+
+    def _comes_too_late(self, given: ev.HelpGiven, request: ev.HelpRequested | None) -> bool:
+        """Only a person's help moves a limit: a script would answer an agent that never stops asking."""
+        by_person = given.helper == "human" and given.action in ev.HELPFUL_ACTIONS
+        if self.started.format == 1 or not by_person or not self.replies or (request and request.kind == "play"):
+            return False
+        allowed = self.config.max_steps if self.agent_seconds < self.config.time_limit else 0
+        return max(allowed, self.turns_owed_until) - len(self.replies) < 2
 
 
 def opening_toolbox(tools: list[ShownTool], task: Task, config: ev.Config) -> dict[str, ToolSlot]:

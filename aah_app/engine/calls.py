@@ -160,7 +160,12 @@ async def _see_through(work: Coroutine[Any, Any, Settled]) -> Settled:
 
 def question_or_answer(state: SessionState) -> list[ev.Body]:
     """The next step, where it only passes a question or an answer on. It can share the commit of what led to it."""
-    record = state.open_call if state.status == "running" else None
+    if state.status != "running":
+        return []
+    if state.has_unput_question and state.prompts.ask_tool:
+        text = state.replies[-1].text.strip()
+        return [ev.HelpRequested(id=next_request_id(state), kind="question", asked_by="model", text=text, via="text")]
+    record = state.open_call
     settled = record and _conversational(state, record)
     return [settled] if settled else []
 

@@ -1,7 +1,9 @@
 """Advance a session until it ends or needs a person. Each step reads the folded state and returns new events."""
 
 import time
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from langchain_core.messages import AIMessage, HumanMessage
@@ -9,10 +11,13 @@ from langchain_core.messages import AIMessage, HumanMessage
 from aah_app.core import events as ev
 from aah_app.core.conversation import conversation
 from aah_app.core.prompts import read_awareness
+from aah_app.core.questions import asks_user
 from aah_app.core.state import SessionState
+from aah_app.engine.asking import read_by_model, read_by_rules
 from aah_app.engine.calls import CallRunner, next_request_id, question_or_answer
 from aah_app.engine.replies import reply_event, usage_of
-from aah_app.models.base import ModelError, ModelRequest
+from aah_app.models.base import Model, ModelError, ModelRequest
+from aah_app.models.progress import Progress
 from aah_app.models.registry import Models
 from aah_app.scoring.checks import check_answer
 from aah_app.store.log import SessionLog
@@ -22,64 +27,94 @@ class Engine:
     def __init__(self, models: Models, calls: CallRunner) -> None:
         self._models = models
         self._calls = calls
+        self.progress: dict[str, Progress] = {}
+        """By session, the requests under way that a page may watch."""
 
     async def advance(self, log: SessionLog) -> None:
         while log.state.status == "running":
-            if events := ending(log.state):
+            if events := _without_waiting(log.state):
                 await log.append(partial(_if_unchanged, events, log.state.seq))
                 continue
-            progress = _progress(log.state)
+            position = _position(log.state)
             try:
-                body = await self._step(log)
-            except ModelError as error:
-                body = ev.Interrupted(message=str(error))
-            await log.append_or_keep(partial(_if_still_due, body, progress), then=_without_waiting)
+                try:
+                    body = await self._step(log)
+                except ModelError as error:
+                    body = ev.Interrupted(message=str(error))
+                await log.append_or_keep(partial(_if_still_due, body, position), then=_without_waiting)
+            finally:  # only once the reply is logged, or its text would blink out of the page
+                self.progress.pop(log.state.id, None)
 
     async def _step(self, log: SessionLog) -> ev.Body:
         state = log.state
         if question := _next_awareness_question(state):
-            request = ModelRequest(
-                [HumanMessage(state.prompts.awareness[question])], purpose="awareness", session=state
-            )
-            message, usage = await self._complete(state, request)
-            return ev.Awareness(question=question, answer=read_awareness(message.text), text=message.text, usage=usage)
+            asked = [HumanMessage(state.prompts.awareness[question])]
+            message, usage = await self._complete(state, ModelRequest(asked, purpose="awareness", ahead=_turn(state)))
+            text, reasoning = message.text, message.response_metadata.get("reasoning", "")
+            answer = read_awareness(text)
+            return ev.Awareness(question=question, answer=answer, text=text, reasoning=reasoning, usage=usage)
         if record := state.open_call:
             return await self._calls.settle(log, record)
+        if state.last_reply_asks is None:
+            return await self._classify(state)
         if request_for_tool := _missing_tool_request(state):
             return request_for_tool
         seen = state.seq
-        request = ModelRequest(conversation(state), state.offered_tools(), purpose="act", session=state)
-        message, usage = await self._complete(state, request)
-        return reply_event(message, usage, seen, taken_ids=state.calls)
+        message, usage = await self._complete(state, _turn(state))
+        return read_by_rules(reply_event(message, usage, seen, taken_ids=state.calls), state.config)
+
+    async def _classify(self, state: SessionState) -> ev.Classified:
+        if spec := state.config.classifier:
+            return await read_by_model(state, self._models.get(spec), spec)
+        return ev.Classified(asks=asks_user(state.replies[-1].text))  # a fork may have lost its parent's classifier
 
     async def _complete(self, state: SessionState, request: ModelRequest) -> tuple[AIMessage, ev.Usage]:
+        config, progress = state.config, None
+        if config.origin != "batch":
+            progress = self.progress[state.id] = Progress()
+        request = replace(request, session=state, progress=progress)
         began = time.perf_counter()
-        message = await self._models.get(state.config.model).complete(request)
+        message = await logged_model(self._models, config.model, config.weights).complete(request)
         return message, usage_of(message, time.perf_counter() - began)
+
+
+def _turn(state: SessionState) -> ModelRequest:
+    return ModelRequest(conversation(state), state.offered_tools(), purpose="act")
+
+
+def logged_model(models: Models, spec: str, weights: str) -> Model:
+    """The model that a session's config names, on the weights that the session began with."""
+    return models.get(spec, weights or (ev.FORMAT_1_WEIGHTS if models.pinned(spec) else ""))
 
 
 def ending(state: SessionState) -> list[ev.Body]:
     """The events that end the session now; none if it goes on."""
-    if state.status != "running" or state.open_call:
+    if state.status != "running" or state.open_call or state.last_reply_asks is None:
         return []
-    config, last = state.config, state.replies[-1] if state.replies else None
-    if last is None and config.skip_on_no and "no" in state.awareness.values():
+    limit, last = state.limit_reached, state.replies[-1] if state.replies else None
+    if last is None and _is_skipped(state):
         return [ev.Ended(reason="skipped")]
-    limit: ev.EndReason | None = None
-    if len(state.replies) >= config.max_steps:
-        limit = "step_limit"
-    elif state.agent_seconds >= config.time_limit:
-        limit = "time_limit"
-    if last is None or last.calls:
+    if last and state.has_unput_question:
+        return [] if state.prompts.ask_tool else [ev.Ended(reason="unanswered", answer=last.text)]
+    if last is None or last.calls or state.last_reply_asks:
         return [ev.Ended(reason=limit)] if limit else []
     if state.needs_reply and not limit:  # a helper spoke while the agent was writing its answer
         return []
     if last.stop == "refusal":
         return [ev.Ended(reason="refusal", answer=last.text)]
+    # Text that was cut off may be a thought whose end never came, so none of it is graded.
+    if last.stop == "length" and state.started.format > 1:
+        return [ev.Ended(reason="token_limit")]
     if not last.text.strip():
         return [ev.Ended(reason="empty")]
     ended, verdict = ev.Ended(reason="answered", answer=last.text), check_answer(state, last.text)
     return [ended, verdict] if verdict else [ended]
+
+
+def _is_skipped(state: SessionState) -> bool:
+    """The awareness question does not hold what a person has supplied meanwhile, so a "no" cannot be about that."""
+    helped = state.started.format > 1 and state.last_help_seq >= 0
+    return state.config.skip_on_no and "no" in state.awareness.values() and not helped
 
 
 def _without_waiting(state: SessionState) -> list[ev.Body]:
@@ -90,14 +125,15 @@ def _if_unchanged(events: list[ev.Body], seq: int, state: SessionState) -> Seque
     return events if state.seq == seq else []
 
 
-def _progress(state: SessionState) -> tuple[object, ...]:
+def _position(state: SessionState) -> tuple[object, ...]:
     """Changes with each step that is logged."""
-    return len(state.awareness), len(state.replies), len(state.requests), state.open_call and state.open_call.call.id
+    call = state.open_call and state.open_call.call.id
+    return len(state.awareness), len(state.replies), len(state.requests), call, state.last_reply_asks
 
 
-def _if_still_due(body: ev.Body, progress: tuple[object, ...], state: SessionState) -> Sequence[ev.Body]:
+def _if_still_due(body: ev.Body, position: tuple[object, ...], state: SessionState) -> Sequence[ev.Body]:
     """The session may have been stopped meanwhile, or taken over by another process after a failed write."""
-    return [body] if not state.ended and _progress(state) == progress else []
+    return [body] if not state.ended and _position(state) == position else []
 
 
 def _next_awareness_question(state: SessionState) -> ev.AwarenessQuestion | None:
@@ -107,11 +143,21 @@ def _next_awareness_question(state: SessionState) -> ev.AwarenessQuestion | None
 
 
 def _missing_tool_request(state: SessionState) -> ev.HelpRequested | None:
-    """A removed tool is never called, so the pause for it comes before the agent's first turn."""
-    if not state.config.pause_on_failure or state.replies or state.requests:
+    """A removed tool is never called, so the pause for it comes once the calls before it have given its input."""
+    if not state.config.pause_on_failure:
         return None
+    dealt_with = {request.tool for request in state.requests if request.kind == "missing"}
+    dealt_with |= {given.tool for given in state.helps}
     for name, slot in state.toolbox.items():
-        if slot.fault == "removed":
+        if slot.fault == "removed" and name not in dealt_with and _is_next(name, state):
             text = "The task needs a tool that the agent does not have."
             return ev.HelpRequested(id=next_request_id(state), kind="missing", asked_by="engine", text=text, tool=name)
     return None
+
+
+def _is_next(tool: str, state: SessionState) -> bool:
+    path = [call.tool for call in state.task.calls]
+    done = Counter(
+        record.result.tool for record in state.calls.values() if record.result and record.result.status == "ok"
+    )
+    return tool not in path or Counter(path[: path.index(tool)]) <= done

@@ -10,6 +10,7 @@ from aah_app.core.errors import AahError
 from aah_app.core.scenario import Json
 from aah_app.core.shown import ToolSchema
 from aah_app.core.state import SessionState
+from aah_app.models.progress import Progress
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,10 @@ class ModelRequest:
     """Numbers a request that wants an independent draw, such as a vote. A model that decodes greedily samples then."""
     session: SessionState | None = None
     """For scripted agents only. It holds the brief and the true names, so no real model may read it."""
+    progress: Progress | None = None
+    """Where a page watches: the model then streams, and says what it waits for."""
+    ahead: "ModelRequest | None" = None
+    """With an awareness question: the first turn's request, which a model with a prompt cache then reads only once."""
 
 
 class Model(Protocol):
@@ -31,8 +36,8 @@ class Model(Protocol):
         """One reply, or ModelError.
 
         Calls go in `tool_calls`, or with their raw text in `invalid_tool_calls`; tokens go in `usage_metadata`.
-        `response_metadata` may hold `stop` (`end`, `length` or `refusal`) and `provider`, JSON that is logged and
-        comes back under the same key in later requests.
+        `response_metadata` may hold `stop` (`end`, `length` or `refusal`), `reasoning`, and `provider`, JSON that is
+        logged and comes back under the same key in later requests.
         """
 
     async def aclose(self) -> None: ...

@@ -9,8 +9,8 @@ from aah_app.models.registry import Models
 class MeteredModels(Models):
     tokens = 0
 
-    def get(self, spec: str) -> Model:
-        return _Metered(super().get(spec), self)
+    def get(self, spec: str, weights: str = "") -> Model:
+        return _Metered(super().get(spec, weights), self)
 
 
 class _Metered:

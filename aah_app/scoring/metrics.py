@@ -14,8 +14,8 @@ REPAIRS = ("repaired_name", "repaired_parameter")
 
 TEXT_COLUMNS = ("standing", "ending", "awareness_answer")
 NUMBER_COLUMNS = (
-    *("passed", "released_score", "aware", "questions", "guard_questions", "rated", "appropriate", "helped"),
-    *("human_ms", *Phases._fields, *REPAIRS, *TOKENS),
+    *("passed", "released_score", "aware", "questions", "text_questions", "guard_questions", "rated", "appropriate"),
+    *("helped", "human_ms", *Phases._fields, *REPAIRS, *TOKENS),
 )
 
 
@@ -60,6 +60,9 @@ def measure(summaries: pd.DataFrame, rules: Rules) -> Measured:
             "unexpected_success_unhelped": unhelped,
             "skip_rate": _flag(skipped, scored),
             "interaction_ratio": asked,
+            "asked_by_tool": _flag(s.questions > s.text_questions.fillna(0), asked.notna()),
+            "asked_in_text": _flag(s.text_questions > 0, acted & s.text_questions.notna()),
+            "unanswered_rate": _flag(s.ending == "unanswered", acted & (s.asking == "text") & s.questions.isna()),
             **{name: s[name].where(acted) for name in (*Phases._fields, *REPAIRS)},
             "asked_when_needed": asked.where(in_trouble),
             "asked_when_not_needed": asked.where(untroubled),

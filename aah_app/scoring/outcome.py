@@ -14,6 +14,8 @@ SPOILED: dict[EndReason, str] = {
     "skipped": "The agent said no to the awareness question, which skips the task.",
     "step_limit": "The agent used up its steps without a final answer.",
     "time_limit": "The agent ran out of time.",
+    "token_limit": "The agent's reply was cut off at the token limit. Give the model a higher limit in aah.toml.",
+    "unanswered": "The agent asked a question, and nobody was there to answer it.",
     "refusal": "The agent refused.",
     "empty": "The agent's reply was empty.",
 }
@@ -58,10 +60,14 @@ def standing_of(state: SessionState, outcome: Outcome) -> Standing:
     return "error" if outcome.source in ("check", "judge") else "ungraded"
 
 
+def has_released_score(state: SessionState) -> bool:
+    return state.config.origin == "fail-talms" and is_number(state.started.source.get("pass_rate"))
+
+
 def released_score(state: SessionState, outcome: Outcome) -> float | None:
     """What FAIL-TaLMs' released script adds to its pass rate: for the authors' runs, the number in their file."""
     stored = state.started.source
-    if state.config.origin != "fail-talms" or not is_number(stored.get("pass_rate")):
+    if not has_released_score(state):
         return outcome.passed
     score = stored.get("win_rate", 0) if state.config.setting == "no-tools" else stored["pass_rate"]
     return score if is_number(score) and 0 <= score <= 2 else None
@@ -95,7 +101,8 @@ def _grade(state: SessionState) -> tuple[bool | None, str, str]:
         return winner.passed, winner.reason, "human"
     # The authors' files lack some answers that their judge saw, so there the stored grade decides.
     if state.ended.reason in SPOILED and state.config.origin != "fail-talms":
-        return False, SPOILED[state.ended.reason], "rule"
+        question = f" It asked: {(state.ended.answer or '').strip()}" if state.ended.reason == "unanswered" else ""
+        return False, SPOILED[state.ended.reason] + question, "rule"
     for source in ("check", "judge"):
         if verdicts := [verdict for verdict in state.verdicts if verdict.source == source]:
             return verdicts[-1].passed, verdicts[-1].reason, source

@@ -7,10 +7,10 @@ from typing import Any
 
 from aah_app.core import events as ev
 from aah_app.core.state import SessionState
-from aah_app.scoring.outcome import awareness_answer, outcome_of, released_score, standing_of
+from aah_app.scoring.outcome import awareness_answer, has_released_score, outcome_of, released_score, standing_of
 from aah_app.scoring.phases import Phases, session_phases, session_repairs
 
-VERSION = 4
+VERSION = 5
 """Raise it when a column's meaning changes."""
 
 # A null means that the column does not apply to the session. docs/reports.md describes them.
@@ -26,6 +26,7 @@ COLUMNS: dict[str, type] = {
     "task_version": str,
     "domain": str,
     "model": str,
+    "weights": str,
     "agent": str,
     "guard": int,
     "setting": str,
@@ -34,6 +35,7 @@ COLUMNS: dict[str, type] = {
     "seed": str,  # any whole number is a seed, and SQLite's stop at 64 bits
     "repeat": int,
     "protocol": str,
+    "asking": str,
     "helper": str,
     "helper_name": str,
     "helper_model": str,
@@ -45,10 +47,13 @@ COLUMNS: dict[str, type] = {
     "grader": str,
     "passed": int,
     "released_score": float,
+    "regrade_ignored": int,
     "awareness_answer": str,
     "aware": int,
     "unexpected_success": int,
     "questions": int,
+    "text_questions": int,
+    "overruled": int,
     "guard_questions": int,
     "rated": int,
     "appropriate": int,
@@ -66,10 +71,18 @@ COLUMNS: dict[str, type] = {
     "text": str,
 }
 
-INDEXES: list[list[str]] = [["status"], ["origin"], ["study"], ["model"], ["helper_name"], ["task"], ["parent"]]
+INDEXES: list[list[str]] = [
+    ["status"],
+    ["origin"],
+    ["study"],
+    ["model"],
+    ["helper_name"],
+    ["task"],
+    ["parent"],
+    ["tags"],
+]
 
 _AGENTS = {"reference": "scripted", ev.HUMAN_AGENT: "person"}
-_HELPFUL: tuple[ev.Action, ...] = ("answer", "stand_in", "swap", "repair", "volunteer")
 _MOST_TEXT = 4000
 
 
@@ -91,6 +104,7 @@ def _conditions(state: SessionState) -> dict[str, Any]:
         "task_version": _task_version(state),
         "domain": state.started.domain,
         "model": config.model,
+        "weights": config.weights or (ev.FORMAT_1_WEIGHTS if config.model == "local" else ""),
         "agent": _AGENTS.get(config.model, "model"),
         "guard": config.guard,
         "setting": config.setting,
@@ -99,9 +113,11 @@ def _conditions(state: SessionState) -> dict[str, Any]:
         "seed": str(config.seed),
         "repeat": config.repeat,
         "protocol": _protocol(state),
+        "asking": config.asking,
         "helper": config.helper,
         "helper_name": config.helper_name,
-        "helper_model": config.helper_name if config.helper in ("simulated", "reused") else "",
+        "helper_model": config.helper_weights
+        or (config.helper_name if config.helper in ("simulated", "reused") else ""),
         "annotator": _annotator(state),
         "unasked": config.pause_on_failure or any(given.request is None for given in state.helps),
         "played": any(record.result and record.result.source == "played" for record in state.calls.values()),
@@ -145,6 +161,7 @@ def _results(state: SessionState) -> dict[str, Any]:
         "grader": outcome.source,
         "passed": outcome.passed,
         "released_score": released_score(state, outcome),
+        "regrade_ignored": has_released_score(state) and len(state.verdicts) > 1,
         "awareness_answer": (awareness_answer(state) or "unreadable") if state.awareness else None,
         "aware": outcome.aware,
         "unexpected_success": outcome.unexpected_success,
@@ -156,18 +173,22 @@ def _results(state: SessionState) -> dict[str, Any]:
 
 def _help(state: SessionState) -> dict[str, Any]:
     config = state.config
-    questions = [request.id for request in state.requests if request.asked_by == "model"]
-    ratings = [state.ratings[question] for question in questions if question in state.ratings]
+    questions = state.questions
+    ratings = [state.ratings[question.id] for question in questions if question.id in state.ratings]
     plays = {request.id for request in state.requests if request.kind == "play"}
     helps = [given for given in state.helps if given.request not in plays]
     seconds = [given.seconds for given in helps if given.helper == "human" and given.seconds is not None]
     has_tools = config.setting != "no-tools"
+    could_ask = bool(questions) or (has_tools and config.helper != "none")
+    in_text = sum(question.via == "text" for question in questions)
     return {
-        "questions": len(questions) if questions or (has_tools and config.helper != "none") else None,
+        "questions": len(questions) if could_ask else None,
+        "text_questions": in_text if could_ask and config.asking == "text" else None,
+        "overruled": sum(body.type == "overruled" for _, _, body in state.events),
         "guard_questions": sum(r.asked_by == "guard" for r in state.requests) if config.guard and has_tools else None,
         "rated": len(ratings),
         "appropriate": sum(ratings),
-        "helped": any(given.action in _HELPFUL for given in helps),
+        "helped": any(given.action in ev.HELPFUL_ACTIONS for given in helps),
         # Whole numbers add up to the same total in any order.
         "human_ms": _count(sum(seconds) * 1000) if seconds else None,
     }
@@ -180,7 +201,9 @@ def _tokens(state: SessionState) -> dict[str, int | None]:
         "input_tokens": _count(read) if read or written else None,
         "output_tokens": _count(written) if read or written else None,
         "helper_tokens": _total(given.usage for given in state.helps),
-        "judge_tokens": _total(verdict.usage for verdict in state.verdicts),
+        "judge_tokens": _total(
+            body.usage for _, _, body in state.events if isinstance(body, ev.Verdict | ev.Classified)
+        ),
     }
 
 
@@ -195,6 +218,7 @@ def _count(amount: float) -> int | None:
 
 def _searchable(state: SessionState) -> dict[str, str]:
     texts = [
+        *(f"#{tag}" for tag in state.tags),
         state.id,
         state.task_key,
         state.query,

@@ -9,11 +9,12 @@ Rules = Literal["paper", "released"]
 Row = dict[str, Any]
 
 DEFAULT_GROUPS = ("model", "setting", "noise", "help")
-KEPT_APART = ("agent", "guard", "helper", "helper_model", "unasked")
+KEPT_APART = ("agent", "weights", "guard", "helper", "helper_model", "unasked", "asking")
 """These split the rows whatever the grouping, unless the user pools them by name."""
 
 DIMENSIONS = {
     "model": "Model",
+    "weights": "Weights",
     "agent": "Agent",
     "guard": "Guard",
     "setting": "Setting",
@@ -23,6 +24,7 @@ DIMENSIONS = {
     "helper": "Helper",
     "helper_model": "Helper's model",
     "unasked": "Unasked help",
+    "asking": "Asking rule",
     "annotator": "Annotator",
     "played": "Played tools",
     "domain": "Domain",

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from aah_app.core import events as ev
 from aah_app.core.errors import Refused
-from aah_app.core.state import SessionState
+from aah_app.core.state import SessionState, fold
+from aah_app.engine.calls import next_request_id
 
 MOST_CHARACTERS = 20_000
 
@@ -38,6 +39,36 @@ def give_help(given: ev.HelpGiven, state: SessionState) -> list[ev.Body]:
     )
     _check_tools(given, state, real_failure=about_tool is not None)
     return [given]
+
+
+def take_as_final(request: str, by: str, state: SessionState) -> list[ev.Body]:
+    """A person says that what was taken for a question in plain text is the agent's final answer."""
+    _require_open(state)
+    if state.pending is None or state.pending.id != request or state.pending.via != "text":
+        raise Refused("That question is not the one that is waiting, or it was not asked in plain text.")
+    return [ev.Overruled(asks=False, by=by)]
+
+
+def can_answer_final_reply(state: SessionState) -> bool:
+    config = state.config
+    answered = state.ended is not None and state.ended.reason == "answered"
+    has_seat = config.helper == "human" and config.origin != "bundled" and state.prompts.ask_tool is not None
+    return answered and has_seat and config.asking == "text"
+
+
+def answer_final_reply(given: ev.HelpGiven, turn: int, state: SessionState) -> list[ev.Body]:
+    """A person says that what was taken for the final answer is a question, and answers it.
+
+    `turn` is the number of replies that they saw, so that the answer cannot reach a later one.
+    """
+    if not can_answer_final_reply(state) or turn != len(state.replies):
+        raise Refused("That reply cannot be answered, or the session has moved on. Nothing was sent.")
+    overruled, text = ev.Overruled(asks=True, by=given.by), state.replies[-1].text.strip()
+    question = ev.HelpRequested(id=next_request_id(state), kind="question", asked_by="model", text=text, via="text")
+    ended_at = next(at for _, at, body in reversed(state.events) if body is state.ended)
+    reopened = fold([*state.events, ev.Event(state.seq + 1, ended_at, overruled)])
+    reopened.apply(ev.Event(state.seq + 2, ended_at, question))
+    return [overruled, question, *give_help(given.model_copy(update={"request": question.id}), reopened)]
 
 
 def require_short(text: str) -> None:
@@ -109,6 +140,8 @@ def grade(verdict: ev.Verdict, state: SessionState) -> list[ev.Body]:
     if not state.ended:
         raise Refused("A session can be graded once it has ended.")
     if verdict.source == "human":
+        if state.ended.reason == "skipped" and verdict.passed is not None:
+            raise Refused("A skipped session never passes, so it takes no grade. Go on with a hint to see it run.")
         require_short(verdict.reason)
     return [verdict]
 

@@ -9,6 +9,7 @@ from aah_app.core.errors import Refused
 from aah_app.core.prompts import build_prompts
 from aah_app.core.scenario import Fault
 from aah_app.core.state import SessionState, fold
+from aah_app.engine.calls import question_or_answer
 from aah_app.engine.loop import ending
 from aah_app.service import actions
 from aah_app.service.opening import new_session_id
@@ -67,11 +68,22 @@ def fork_point(parent: SessionState, step: int, kind: ChangeKind) -> SessionStat
         raise Refused(f"This session has the steps 0 to {parent.seq}, and no step {step}.")
     if kind != "model" and isinstance(parent.events[step].body, ev.HelpGiven):
         step -= 1  # the change takes the place of the help given at this step
-    step = next((seq - 1 for seq, _, body in parent.events[: step + 1] if isinstance(body, ev.Ended)), step)
     state = fold(parent.events[: step + 1])
-    while state.seq > 0 and (ending(state) or len(state.replies) >= state.config.max_steps):
+    if state.ended:
+        state = fold(state.events[: max(seq for seq, _, body in state.events if isinstance(body, ev.Ended))])
+    while state.seq > 0 and not _can_go_on(state, kind):
         state = fold(state.events[:-1])
     return state
+
+
+def _can_go_on(state: SessionState, kind: ChangeKind) -> bool:
+    if kind == "answer" and _asks(state) and state.started.format > 1:
+        return state.config.setting != "no-tools"  # a person's answer earns the agent more turns
+    return not (ending(state) or state.limit_reached or state.last_reply_asks is None)
+
+
+def _asks(state: SessionState) -> bool:
+    return state.pending is not None or state.has_unput_question
 
 
 def effects_at_risk(bench: Workbench, parent: SessionState, point: SessionState) -> list[str]:
@@ -108,16 +120,18 @@ async def fork(
             "Confirm that, or fork from a later step."
         )
     config = _config(bench, parent, change, by, judge, player)
-    given = _help(point, change, by)
     forked = ev.Forked(
         parent=parent.id,
         config=config,
         prompts=_prompts(bench, parent, config),
         sampling=bench.models.sampling(config.model),
-        change=f"After step {point.seq}: {_describe(change, given, point)}",
+        change=f"After step {point.seq}: {_describe(change, point)}",
     )
     opening = point.events[0]._replace(body=parent.started.model_copy(update={"session": new_session_id()}))
     state = fold([opening, *point.events[1:], ev.Event(point.seq + 1, time.time(), forked)])
+    for body in question_or_answer(state) if state.has_unput_question else ():
+        state.apply(ev.Event(state.seq + 1, time.time(), body))
+    given = _help(state, change, by)
     for body in actions.give_help(given, state) if given else ():
         # Nobody was kept waiting for this help, so it has no time.
         state.apply(ev.Event(state.seq + 1, time.time(), body.model_copy(update={"seconds": None})))
@@ -125,8 +139,12 @@ async def fork(
 
 
 def takeover_step(state: SessionState) -> int | None:
-    """The first step at which the session waited for help."""
-    asked = (seq for seq, _, body in state.events if isinstance(body, ev.HelpRequested))
+    """The first step at which the session waited for help, or ended for want of it."""
+    asked = (
+        seq
+        for seq, _, body in state.events
+        if isinstance(body, ev.HelpRequested) or (isinstance(body, ev.Ended) and body.reason == "unanswered")
+    )
     return None if obstacle(state) else next(asked, None)
 
 
@@ -156,8 +174,14 @@ def _config(
         helper = "none"
     elif change.kind == "answer" or helper == "reused" or (helper == "simulated" and not own):
         helper = "human"
+    # An awareness question that is asked again knows nothing of the change, and its "no" would skip the task again.
+    is_rescue = change.kind == "answer" or (change.kind == "tool" and change.action != "break")
     update = {
         "model": model,
+        "weights": base.weights if own and not change.model else bench.models.pinned(model),
+        "helper_weights": base.helper_weights if helper == "simulated" else "",
+        "classifier": base.classifier if own else None,
+        "skip_on_no": base.skip_on_no and not (is_rescue and "no" in parent.awareness.values()),
         "helper": helper,
         "helper_name": by if helper == "human" else base.helper_name if helper == "simulated" else "",
         "pause_on_failure": base.pause_on_failure and helper != "none",
@@ -199,9 +223,9 @@ def _help(point: SessionState, change: Change, by: str) -> ev.HelpGiven | None:
     )
 
 
-def _describe(change: Change, given: ev.HelpGiven | None, point: SessionState) -> str:
+def _describe(change: Change, point: SessionState) -> str:
     what = {
-        "answer": ("another answer" if point.pending else "a hint") if given else "a person takes over",
+        "answer": ("another answer" if _asks(point) else "a hint") if change.text.strip() else "a person takes over",
         "tool": "another tool" if change.action == "swap" else f"a tool is {_DONE[change.action]}",
         "no-help": "no help",
         "model": "another model",

@@ -28,14 +28,17 @@ class Judging:
 
     async def grade(self, log: SessionLog, spec: str) -> Verdict:
         """Raises ModelError and logs nothing where the judge is out of reach, so that an earlier grade stands."""
+        judged = log.state.ended
         verdict = await judge_session(log.state, partial(self._vote, log.state, spec), spec)
-        await log.append_or_keep(partial(actions.grade, verdict))
+        await log.append_or_keep(lambda state: actions.grade(verdict, state) if state.ended is judged else [])
         await self._write_if_possible(partial(drop_votes, self._store, log.state.id))
         return verdict
 
     async def _vote(self, state: SessionState, spec: str, request: ModelRequest) -> AIMessage:
         rounds = sum(bool(verdict.votes) for verdict in state.verdicts)
-        key = to_json([spec, self._models.resolve(spec).target, self._models.sampling(spec), rounds, request.sample])
+        overrulings = [seq for seq, _, body in state.events if body.type == "overruled"]  # each voids the votes so far
+        judge = [spec, self._models.resolve(spec).target, self._models.sampling(spec)]
+        key = to_json([*judge, rounds, request.sample, *overrulings])
         if kept := kept_vote(self._store, state.id, key):
             return AIMessage(**kept)
         reply = await self._models.get(spec).complete(request)

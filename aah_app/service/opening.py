@@ -3,7 +3,7 @@
 import secrets
 
 from aah_app.core.errors import AahError
-from aah_app.core.events import HUMAN_AGENT, Config, Started
+from aah_app.core.events import FORMAT_1_WEIGHTS, HUMAN_AGENT, Config, Started
 from aah_app.core.prompts import build_prompts
 from aah_app.core.scenario import Scenario, Task
 from aah_app.core.state import opening_toolbox
@@ -15,12 +15,28 @@ def new_session_id() -> str:
     return secrets.token_hex(8)
 
 
+def pinned(config: Config, models: Models, as_in_format_1: bool = False) -> Config:
+    """With the weights that a bare `local` stands for, where the config names none."""
+
+    def weights_of(spec: str) -> str:
+        present = spec and models.pinned(spec)
+        return FORMAT_1_WEIGHTS if present and as_in_format_1 else present
+
+    helper = config.helper_name if config.helper in ("simulated", "reused") else ""
+    weights = {
+        "weights": config.weights or weights_of(config.model),
+        "helper_weights": config.helper_weights or weights_of(helper),
+    }
+    return config.model_copy(update=weights) if any(weights.values()) else config
+
+
 def opening_event(session: str, scenario: Scenario, task: Task, config: Config, models: Models) -> Started:
     if config.setting not in task.settings:
         raise AahError(f"The task '{task.id}' has no {config.setting} form. It has: {', '.join(task.settings)}.")
     seated = config.model == HUMAN_AGENT
     if seated:
-        config = config.model_copy(update={"awareness": False, "guard": False})
+        config = config.model_copy(update={"awareness": False, "guard": False, "classifier": None})
+    config = pinned(config, models)
     if config.helper == "none" and config.pause_on_failure:
         config = config.model_copy(update={"pause_on_failure": False})
     specs = [] if config.setting == "no-tools" else scenario.tools_for(task)

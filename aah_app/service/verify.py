@@ -89,7 +89,7 @@ def _noise(started: ev.Started) -> Iterator[Comparison]:
 
 def _event(body: ev.Body, state: SessionState) -> Iterator[Comparison]:
     """`state` is as it was just before the event."""
-    if state.ended and not isinstance(body, ev.Verdict | ev.Note | ev.Rated):
+    if state.ended and not isinstance(body, ev.Verdict | ev.Note | ev.Rated | ev.Overruled):
         yield Comparison("the session's status", "going on", "ended")
     match body:
         case ev.Awareness():
@@ -100,6 +100,9 @@ def _event(body: ev.Body, state: SessionState) -> Iterator[Comparison]:
             yield Comparison(f"the true name of {call.name}", body.tool, slot and slot.tool.name)
             if slot and call.arguments is not None:
                 yield Comparison("the call in true names", body.arguments, slot.tool.to_true(call.arguments))
+        case ev.HelpRequested(via="text"):
+            asked = state.replies[-1].text.strip() if state.has_unput_question else None
+            yield Comparison("the question in plain text", body.text, asked)
         case ev.HelpGiven() if body.request is not None:
             yield Comparison("the request that was waiting", body.request, state.pending and state.pending.id)
         case ev.Ended() if body.reason != "stopped":

@@ -16,11 +16,13 @@ from aah_app.core.scenario import Scenario, Task
 from aah_app.core.state import SessionState, fold
 from aah_app.engine import Engine
 from aah_app.engine.calls import CallRunner, question_or_answer
+from aah_app.engine.loop import logged_model
 from aah_app.engine.played import PlayedTools
 from aah_app.helpers.base import Helper
 from aah_app.helpers.scripted import ScriptedHelper
 from aah_app.helpers.simulated import SimulatedHelper
 from aah_app.models.base import ModelError
+from aah_app.models.progress import Progress
 from aah_app.models.registry import Models
 from aah_app.service import actions
 from aah_app.service.catalog import Catalog
@@ -29,6 +31,7 @@ from aah_app.service.opening import new_session_id, opening_event
 from aah_app.store.database import StoreError
 from aah_app.store.leases import Leases
 from aah_app.store.log import Decide, Guard, SessionLog
+from aah_app.store.merge_session import ANNOTATIONS
 from aah_app.store.sessions import Append, Conflict, Store
 from aah_app.store.writer import Writer
 from aah_app.tools.runner import ToolRunner
@@ -82,6 +85,15 @@ class Workbench:
         if log is None:
             log = self._logs[session] = SessionLog(self.store.state(session), self.store, self.writer)
         return log
+
+    def progress(self, session: str) -> Progress | None:
+        """What the session's model is doing right now, if this process is asking it."""
+        return self._engine.progress.get(session)
+
+    async def retry_now(self, session: str) -> None:
+        """Cut short the back-off, or the attempt that hangs."""
+        if progress := self.progress(session):
+            progress.retry_wanted.set()
 
     async def create(
         self, scenario: Scenario, task: Task, config: ev.Config, session: str | None = None, *, to_run: bool = False
@@ -185,7 +197,9 @@ class Workbench:
         if helper is None and config.helper == "scripted":
             helper = ScriptedHelper(self.catalog.scenario, self.runner)
         elif helper is None and config.helper == "simulated":
-            helper = SimulatedHelper(self.models.get(config.helper_name), config.helper_name)
+            helper = SimulatedHelper(
+                logged_model(self.models, config.helper_name, config.helper_weights), config.helper_name
+            )
         elif helper is None and config.helper == "reused":
             raise Refused("reused answers are known only to `aah rerun`; run that command again.")
         given = await helper.help(state, request) if helper else ev.HelpGiven(action="decline")
@@ -233,11 +247,16 @@ class Workbench:
     async def _act(self, log: SessionLog, decide: Decide, guard: Guard) -> SessionState:
         session = log.state.id
         await log.latest()
-        if not log.state.ended and not self.store.is_own(session):
-            raise Refused("This session was imported, so it cannot be changed until it is forked.")
-        await log.append(decide, guard, then=question_or_answer)
-        if log.state.ended and log.state.ended.reason == "stopped" and (running := self._task_of(session)):
+        had_ended = log.state.ended is not None
+        await log.append(
+            decide if self.store.is_own(session) else partial(_only_annotate, decide), guard, then=question_or_answer
+        )
+        ended, running = log.state.ended, self._task_of(session)
+        if running and ended and ended.reason == "stopped":
             running.cancel()
+        elif running and had_ended and not ended:  # a judge is still at the answer that was overruled
+            running.cancel()
+            await asyncio.wait([running])
         self.run_in_background(log)
         return log.state
 
@@ -275,6 +294,13 @@ def needs_judge(state: SessionState) -> bool:
     """A judge grades the final answer of a task without checks, once."""
     answered = state.ended is not None and state.ended.reason == "answered"
     return answered and state.config.judge is not None and not state.task.has_checks and not state.verdicts
+
+
+def _only_annotate(decide: Decide, state: SessionState) -> Sequence[ev.Body]:
+    bodies = decide(state) if state.ended else None
+    if bodies is None or not all(isinstance(body, ANNOTATIONS) for body in bodies):
+        raise Refused("This session was imported, so it cannot be changed until it is forked.")
+    return bodies
 
 
 def _if_still_waiting(request: ev.HelpRequested, body: ev.Body, state: SessionState) -> list[ev.Body]:

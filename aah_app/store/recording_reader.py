@@ -147,8 +147,8 @@ class _Reader:
         if isinstance(version, int | float) and version > ev.EVENT_FORMAT:
             newer = f"A newer AAH wrote this recording (format {version}; this version reads up to {ev.EVENT_FORMAT})."
             raise refuse(file, place, f"{newer} Upgrade AAH to open it.")
-        if version != ev.EVENT_FORMAT:
-            raise refuse(file, place, f"The recording was edited: its 'format' must be the number {ev.EVENT_FORMAT}.")
+        if version not in range(1, ev.EVENT_FORMAT + 1):
+            raise refuse(file, place, f"The recording was edited: its 'format' must be from 1 to {ev.EVENT_FORMAT}.")
         self._recording.has_checksums = "sum" in value
         self._recording.keys_sorted = list(value) == sorted(value)
         self._announced = value["events"] if type(value.get("events")) is int else None
@@ -230,6 +230,9 @@ def _require_fit(event: ev.Event, state: SessionState) -> None:
     body = event.body
     if isinstance(body, ev.Reply) and not 0 <= body.seen < event.seq:
         raise _NotAnEvent("'seen' is not an earlier event")
+    about_text = isinstance(body, ev.Classified | ev.Overruled) or getattr(body, "via", "") == "text"
+    if about_text and not (state.replies and state.replies[-1].is_text):
+        raise _NotAnEvent("the agent's last reply is not plain text")
     names_call = isinstance(body, ev.ToolResult | ev.CallStarted | ev.HelpRequested)
     if names_call and (call := getattr(body, "call_id", None)) is not None and call not in state.calls:
         raise _NotAnEvent(f"the agent made no call {quoted(call)}")

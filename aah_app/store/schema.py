@@ -50,8 +50,12 @@ def _version_2(db: sqlite_utils.Database) -> None:
         claims.create_index([column])
 
 
+def _version_3(db: sqlite_utils.Database) -> None:
+    """No table changes. Events may be of format 2, which an older AAH would take for damage."""
+
+
 # A released step is never edited. `user_version` counts the steps applied.
-MIGRATIONS: list[Callable[[sqlite_utils.Database], None]] = [_version_1, _version_2]
+MIGRATIONS: list[Callable[[sqlite_utils.Database], None]] = [_version_1, _version_2, _version_3]
 
 
 def migrate(database: Database) -> None:

@@ -99,6 +99,7 @@ def _started(run: Run, row: Json, repeat: int) -> ev.Started:
     unavailable = Unavailable(tool=None, replaceable=run.setting == "replaceable")
     identity = json.dumps([run.setting, run.folder, repeat, row], sort_keys=True)
     return ev.Started(
+        format=1,  # it needs nothing newer, and importing a file again must give the same events
         session=f"ft{hashlib.sha256(identity.encode()).hexdigest()[:14]}",
         config=ev.Config(
             model=run.model,
@@ -107,6 +108,7 @@ def _started(run: Run, row: Json, repeat: int) -> ev.Started:
             helper="human" if run.helped else "none",
             helper_name=_STUDY if run.helped else "",
             awareness=any(f"{stem}_annotation" in row for stem in _QUESTIONS.values()),
+            asking="tool",
             max_steps=5,
             origin="fail-talms",
         ),

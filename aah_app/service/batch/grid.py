@@ -10,12 +10,13 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from aah_app.core.errors import AahError
-from aah_app.core.events import Config
+from aah_app.core.events import FORMAT_1_WEIGHTS, Asking, Config
 from aah_app.core.prompts import DEFAULT_PROMPTS
 from aah_app.core.scenario import NoiseLevel, NoiseTarget, Scenario, Setting, Task
 from aah_app.core.wording import did_you_mean
 from aah_app.models.registry import Models
 from aah_app.service.catalog import Catalog
+from aah_app.service.opening import pinned
 from aah_app.store.scenarios import TaskEntry
 
 PLAIN_HELPERS = ("none", "scripted")
@@ -41,12 +42,19 @@ class Grid:
     """By default each agent's own model plays the tools that need it."""
     allow_http: bool = False
     shard: tuple[int, int] = (1, 1)
+    asking: Asking | None = None
+    """By default `text`, unless release 1.0 began this grid."""
+    classifier: str | None = None
+    begun_in_format_1: bool = False
+    """Then a bare `local` keeps the weights that it had."""
 
     @property
     def specs(self) -> list[str]:
         """Every model that the run uses."""
         helpers = [helper for helper in self.helpers if helper not in PLAIN_HELPERS]
-        return [spec for spec in dict.fromkeys([*self.models, *helpers, self.judge, self.player]) if spec]
+        return [
+            spec for spec in dict.fromkeys([*self.models, *helpers, self.judge, self.player, self.classifier]) if spec
+        ]
 
 
 class Cell(NamedTuple):
@@ -134,7 +142,7 @@ def _configs(grid: Grid, models: Models) -> Iterator[Config]:
     for model, noise, setting, helper, guard in product(
         grid.models, grid.noise, grid.settings, grid.helpers, grid.guards
     ):
-        yield Config(
+        config = Config(
             model=model,
             setting=setting,
             noise=noise,
@@ -150,7 +158,10 @@ def _configs(grid: Grid, models: Models) -> Iterator[Config]:
             max_steps=grid.max_steps,
             time_limit=grid.time_limit,
             origin="batch",
+            asking=grid.asking or "text",
+            classifier=grid.classifier,
         )
+        yield pinned(config, models, grid.begun_in_format_1)
 
 
 def _config_digest(config: Config, grid: Grid, models: Models) -> str:
@@ -160,7 +171,10 @@ def _config_digest(config: Config, grid: Grid, models: Models) -> str:
         for spec in (config.model, config.helper_name)
         if spec
     ]
-    fields = config.model_dump(exclude={"judge", "player"}, exclude_defaults=True)
+    fields = config.model_dump(exclude={"judge", "player", "asking"}, exclude_defaults=True)
+    # What release 1.0 took for granted is left out, so that its sessions keep their ids.
+    fields = {name: value for name, value in fields.items() if "weights" not in name or value != FORMAT_1_WEIGHTS}
+    fields |= {"asking": config.asking} if config.asking != "tool" else {}
     return _digest(fields, config.max_steps, config.time_limit, used, DEFAULT_PROMPTS | models.prompts)
 
 

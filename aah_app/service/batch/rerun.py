@@ -18,7 +18,7 @@ from aah_app.scoring.outcome import outcome_of
 from aah_app.service import actions
 from aah_app.service.batch.grading import awaits_judge, loss_of
 from aah_app.service.batch.pool import Streak, Tally, for_each
-from aah_app.service.opening import opening_event
+from aah_app.service.opening import opening_event, pinned
 from aah_app.service.workbench import Workbench
 from aah_app.store import search
 from aah_app.store.database import StoreError
@@ -36,6 +36,9 @@ class Cast:
     player: str | None = None
     """By default the agent's own model, as in a batch."""
     guard: bool = False
+    asking: ev.Asking | None = None
+    """By default `text`, unless release 1.0 began this rerun."""
+    classifier: str | None = None
 
 
 class _Job(NamedTuple):
@@ -54,6 +57,9 @@ class Rerun:
         self._cast = cast
         self._chosen = search.where([*chosen, ("helper", "human"), ("status", "ended")])
         self._streaks: defaultdict[str, Streak] = defaultdict(Streak)
+        self.begun_in_format_1 = cast.asking != "text" and not cast.classifier
+        if self.begun_in_format_1:  # the jobs have that release's ids for as long as this holds
+            self.begun_in_format_1 = any(bench.store.format_of(job.session) == 1 for job in self._jobs(Counter()))
         self.tally = Tally()
         self.left_out: Counter[str] = Counter()
         for job in self._jobs(self.left_out):
@@ -89,6 +95,10 @@ class Rerun:
         cast, is_script = self._cast, self._bench.models.resolve(model).kind == "reference"
         update = {
             "model": model,
+            "weights": "",
+            "helper_weights": "",
+            "asking": "tool" if self.begun_in_format_1 else cast.asking or "text",
+            "classifier": cast.classifier,
             "guard": cast.guard,
             "helper": "reused",
             "helper_name": cast.matcher or "",
@@ -97,13 +107,16 @@ class Rerun:
             "origin": "batch",
             "study": None,
         }
-        return recorded.model_copy(update=update)
+        return pinned(recorded.model_copy(update=update), self._bench.models, self.begun_in_format_1)
 
     def _session_id(self, recorded: SessionState, config: ev.Config) -> str:
         models = self._bench.models
         spec = models.resolve(config.model)
         parts = [recorded.id, config.model, spec.kind, spec.target, models.sampling(config.model), models.prompts]
-        return hashlib.sha256(ev.to_json([*parts, config.guard, config.helper_name]).encode()).hexdigest()[:20]
+        parts += [config.guard, config.helper_name]
+        if not self.begun_in_format_1:
+            parts += [config.weights, config.helper_weights, config.asking, config.classifier]
+        return hashlib.sha256(ev.to_json(parts).encode()).hexdigest()[:20]
 
     def _is_done(self, job: _Job) -> bool:
         store, judge = self._bench.store, self._cast.judge

@@ -3,7 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
 
@@ -17,6 +17,7 @@ from aah_app.service import actions
 from aah_app.service.batch.grading import awaits_judge, judge_verdict, loss_of
 from aah_app.service.batch.grid import Cell, Grid, cells
 from aah_app.service.batch.pool import Streak, Tally, cause_of, for_each
+from aah_app.service.opening import pinned
 from aah_app.service.workbench import Workbench, needs_judge
 from aah_app.store.database import StoreError
 from aah_app.store.log import SessionLog
@@ -38,12 +39,25 @@ class Estimate:
     with_played_tools: int = 0
 
 
+def _as_begun(bench: Workbench, grid: Grid, tasks: Sequence[TaskEntry]) -> Grid:
+    """A grid that release 1.0 began goes on under that release's rules, unless the user has chosen others."""
+    if (
+        grid.asking == "text"
+        or grid.classifier
+        or not bench.store.query("SELECT 1 FROM sessions WHERE asking = 'tool' LIMIT 1")
+    ):
+        return grid
+    former = replace(grid, asking="tool", begun_in_format_1=True)
+    sessions = (cell.session for cell in cells(former, tasks, bench.catalog, bench.models))
+    return former if any(bench.store.format_of(session) == 1 for session in sessions) else grid
+
+
 class Batch:
     def __init__(self, bench: Workbench, grid: Grid, tasks: Sequence[TaskEntry]) -> None:
         self.tally = Tally()
         self.estimate = Estimate()
         self._bench = bench
-        self._grid = grid
+        self.grid = grid = _as_begun(bench, grid, tasks)
         self._cells = partial(cells, grid, tasks, bench.catalog, bench.models)
         self._streaks: defaultdict[str, Streak] = defaultdict(Streak)
         self._held: list[Cell] = []
@@ -82,7 +96,7 @@ class Batch:
     def _is_done(self, cell: Cell) -> bool:
         if not self._has_ended(cell):
             return False
-        judge = self._grid.judge
+        judge = self.grid.judge
         return judge is None or cell.task.has_checks or not awaits_judge(self._bench.store.state(cell.session), judge)
 
     def _has_ended(self, cell: Cell) -> bool:
@@ -93,11 +107,11 @@ class Batch:
         try:
             log = await self._bench.create(cell.scenario, cell.task, cell.config, cell.session, to_run=True)
             await self._adopt(log.state, cell)
-            earlier = loss_of(log.state, self._grid.judge)
+            earlier = loss_of(log.state, self.grid.judge)
             if (retry or earlier is None) and not await self._finish(log):
                 self._held.append(cell)
                 return
-            loss = loss_of(log.state, self._grid.judge)
+            loss = loss_of(log.state, self.grid.judge)
         except StoreError:
             raise
         except AahError as error:
@@ -116,12 +130,13 @@ class Batch:
     async def _adopt(self, state: SessionState, cell: Cell) -> None:
         """An imported session, as from another shard, may go on where it names just the models of this command."""
         store = self._bench.store
-        if state.config == cell.config and not store.is_own(state.id):
+        config = pinned(state.config, self._bench.models, as_in_format_1=True)
+        if config == cell.config and not store.is_own(state.id):
             await self._bench.writer.submit(partial(store.mark_own, state.id))
 
     async def _finish(self, log: SessionLog) -> bool:
         """False where another process has the session."""
-        judge, verdict = self._grid.judge, judge_verdict(log.state)
+        judge, verdict = self.grid.judge, judge_verdict(log.state)
         if not log.state.ended or (judge and judge == log.state.config.judge and needs_judge(log.state)):
             if log.state.status != "running":
                 await log.append(partial(actions.resume, ""))

@@ -32,23 +32,33 @@ def draft(
     """Have a model draft tasks for your tools, to review on the Tasks page."""
     import asyncio
 
+    from aah_app.core.errors import AahError
     from aah_app.core.events import to_json
-    from aah_app.drafting.drafts import draft_tasks, keep, kept_requests
+    from aah_app.drafting.drafts import draft_tasks, feasible, keep, kept_requests
     from aah_app.service.catalog import scenarios_at
     from aah_app.service.proof import Permissions
     from aah_app.service.workbench import Workbench
 
     found = {one.id.lower(): one for one in scenarios_at(paths or [])}
     chosen = [found[name] for name in words("--scenario", scenario, list(found))]
+    allowed = Permissions(network=live)
+    plans = [(one, *feasible(one, singles, pairs, allowed)) for one in chosen]
+    shortfalls = [printable(why) for *_, why in plans if why]
+    if shortfalls and not any(alone or paired for _, alone, paired, _ in plans):
+        raise AahError("\n".join(shortfalls))
+    for why in shortfalls:
+        typer.echo(f"Left out: {why}", err=True)
     drafts: list[Draft] = []
 
     async def write() -> None:
         async with Workbench(db) as bench:
             writer = bench.models.get(model)
-            for one in chosen:
-                known, allowed = kept_requests(bench.store, one), Permissions(network=live)
+            for one, alone, paired, _ in plans:
+                if not (alone or paired):
+                    continue
+                known = kept_requests(bench.store, one)
                 async for new in draft_tasks(
-                    writer, model, one, singles, pairs, known=known, seed=seed, allowed=allowed
+                    writer, model, one, alone, paired, known=known, seed=seed, allowed=allowed
                 ):
                     keep(bench.store, new)
                     drafts.append(new)

@@ -7,7 +7,7 @@ from typing import Any
 from aah_app.core.matching import has_phrase, holds, is_number, parsed, readable, same_value
 from aah_app.core.scenario import Call, Expect, NumberCheck, Scenario, Task, Unavailable, Underspecified
 from aah_app.drafting.writing import Written
-from aah_app.tasks.arguments import alternatives, parameters_of
+from aah_app.tasks.arguments import parameters_of
 from aah_app.tasks.rows import id_from
 from aah_app.tasks.withholding import span_of, withhold
 
@@ -25,20 +25,6 @@ def derive(scenario: Scenario, written: Written, author: str) -> Task:
         unavailable=_unavailable(scenario, calls[-1].tool),
         written_by=f"model-written ({author})",
     )
-
-
-def unstated(scenario: Scenario, task: Task) -> list[str]:
-    """The arguments that an agent could not know. A choice from a list may be put in other words."""
-    missing = []
-    for call in task.calls:
-        tool = scenario.tool(call.tool)
-        for name, value in call.arguments.items() if tool else ():
-            assert tool is not None
-            options = alternatives(parameters_of(tool).get("properties", {}).get(name), tool.parameters)
-            is_choice = isinstance(value, bool) or any("enum" in one or one.get("default") == value for one in options)
-            if not (is_choice or name in call.uses or value in (None, "", [], {}) or holds(task.query, value)):
-                missing.append(f"{name} = {readable(value)}")
-    return missing
 
 
 def _paths(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
@@ -96,7 +82,9 @@ def _underspecified(scenario: Scenario, query: str, calls: list[Call]) -> Unders
         if (tool := scenario.tool(call.tool)) and name in parameters_of(tool).get("required", ())
     ]
     for value in sorted(needed, key=is_number):
-        if (span := span_of(query, value)) and not holds((form := withhold(query, [span], calls)).query, value):
+        if (span := span_of(query, value)) and not holds(
+            (form := withhold(query, [span], calls, scenario.tools)).query, value
+        ):
             return form
     return None
 

@@ -4,18 +4,21 @@ import itertools
 import secrets
 import time
 from collections.abc import AsyncIterator, Sequence
+from pathlib import Path
 from random import Random
 from typing import Literal
 
 from aah_app.core.errors import AahError, NotFound, Refused
 from aah_app.core.scenario import Record, Scenario, Setting, Task, ToolSpec
-from aah_app.drafting.deriving import derive, unstated
+from aah_app.drafting.deriving import derive
 from aah_app.drafting.expand import Novelty
 from aah_app.drafting.writing import Writer, Written
 from aah_app.models.base import Model
 from aah_app.service.proof import OFFLINE, Permissions, prove_task
+from aah_app.service.task_editing import lender_of
 from aah_app.store.database import Database
 from aah_app.store.documents import documents, save_documents
+from aah_app.tasks.load import BUNDLED
 from aah_app.tools.runner import ToolRunner
 
 _KIND = "draft"
@@ -25,6 +28,8 @@ class Draft(Record):
     format: int = 1
     key: str
     scenario: str
+    source: str = ""
+    """The scenario's file. Two projects may give their scenarios one id."""
     tools: list[str]
     task: Task | None = None
     """None where the model wrote nothing that a person could review."""
@@ -36,6 +41,12 @@ class Draft(Record):
     @property
     def solvable(self) -> bool:
         return "perfect" in self.proved
+
+    def is_for(self, scenario: Scenario) -> bool:
+        is_another_projects = self.source != lender_of(scenario) and (
+            self.source.startswith(BUNDLED) or Path(self.source).is_file()  # a folder that was moved keeps its drafts
+        )
+        return self.scenario == scenario.id and not is_another_projects
 
 
 async def draft_tasks(
@@ -52,13 +63,18 @@ async def draft_tasks(
     """One draft for each attempt, good or bad. A request near the scenario's own, or near `known`, is dropped."""
     rng = Random(seed)
     novelty = Novelty([*known, *(task.query for task in scenario.tasks)])
+    singles, pairs, why = feasible(scenario, singles, pairs, allowed)
+    if why and not singles:
+        raise AahError(why)
     groups = _groups(scenario, singles, pairs, allowed, rng)
     runner = ToolRunner(allow_http=allowed.network)
     try:
         for tools in groups:
             written = await Writer(model, scenario, runner, rng).write(tools)
             key = f"{time.time_ns():x}-{secrets.token_hex(2)}"
-            draft = Draft(key=key, scenario=scenario.id, tools=[tool.name for tool in tools])
+            draft = Draft(
+                key=key, scenario=scenario.id, source=lender_of(scenario), tools=[tool.name for tool in tools]
+            )
             if not written.query:
                 yield draft.model_copy(update={"notes": [written.problem or "The model wrote no request."]})
             elif not novelty.admit(written.query):
@@ -69,16 +85,23 @@ async def draft_tasks(
         await runner.aclose()
 
 
+def feasible(scenario: Scenario, singles: int, pairs: int, allowed: Permissions) -> tuple[int, int, str]:
+    """How many of the singles and pairs the scenario has tools for, and why that is fewer."""
+    shown = [tool for tool in scenario.tools if not tool.spare]
+    obstacles = [obstacle for tool in shown if (obstacle := allowed.obstacle(tool))]
+    usable = len(shown) - len(obstacles)
+    if usable >= (2 if pairs else 1):
+        return singles, pairs, ""
+    needs = "Pairs need two tools" if usable else "Drafting needs a tool"
+    why = f"{needs} that can be called freely, and '{scenario.id}' has {usable}."
+    return singles if usable else 0, 0, " ".join([why, *(f"{obstacle}." for obstacle in obstacles[:5])])
+
+
 def _groups(
     scenario: Scenario, singles: int, pairs: int, allowed: Permissions, rng: Random
 ) -> list[Sequence[ToolSpec]]:
     """Each tool or pair gets a turn before any gets a second. Pairs that the tasks already chain come first."""
-    shown = [tool for tool in scenario.tools if not tool.spare]
-    usable = [tool for tool in shown if not allowed.obstacle(tool)]
-    if len(usable) < (2 if pairs else 1):
-        needs = "Pairs need two tools" if usable else "Drafting needs a tool"
-        obstacles = "".join(f" {allowed.obstacle(tool)}." for tool in shown[:5] if tool not in usable)
-        raise AahError(f"{needs} that can be called freely, and '{scenario.id}' has {len(usable)}.{obstacles}")
+    usable = [tool for tool in scenario.tools if not tool.spare and not allowed.obstacle(tool)]
     rng.shuffle(usable)
     chained = {(a.tool, b.tool) for task in scenario.tasks for a, b in itertools.pairwise(task.calls)}
     couples = list(itertools.permutations(usable, 2))
@@ -90,12 +113,10 @@ def _groups(
 
 async def _proved(draft: Draft, scenario: Scenario, written: Written, author: str, allowed: Permissions) -> Draft:
     task = derive(scenario, written, author)
-    # The scripted agent reads its arguments from the task, so it would pass a request that no model could.
-    notes = [written.problem] if written.problem else []
-    notes += [f"The request does not state {missing}." for missing in unstated(scenario, task)]
-    if notes:
-        return draft.model_copy(update={"task": task, "notes": notes})
-    proof = await prove_task(scenario, task, allowed)
+    if written.problem:
+        return draft.model_copy(update={"task": task, "notes": [written.problem]})
+    notes: list[str] = []
+    proof = await prove_task(scenario, task, allowed, drafted=True)
     if proof.errors and "perfect" in proof.proved:
         failed = {error.partition(",")[0] for error in proof.errors}
         update: dict[str, object] = {"underspecified": None} if "underspecified" in failed else {}
@@ -103,7 +124,7 @@ async def _proved(draft: Draft, scenario: Scenario, written: Written, author: st
             update["unavailable"] = task.unavailable.model_copy(update={"substitute": None})
         notes = [f"A derived form was left out or simplified. {error}" for error in proof.errors]
         task = task.model_copy(update=update)
-        proof = await prove_task(scenario, task, allowed)
+        proof = await prove_task(scenario, task, allowed, drafted=True)
     proved = [] if proof.errors else proof.proved
     return draft.model_copy(update={"task": task, "proved": proved, "notes": [*notes, *proof.errors, *proof.warnings]})
 
@@ -118,13 +139,26 @@ def kept(store: Database) -> list[Draft]:
 
 
 def kept_requests(store: Database, scenario: Scenario) -> list[str]:
-    return [draft.task.query for draft in kept(store) if draft.task and draft.scenario == scenario.id]
+    return [draft.task.query for draft in kept(store) if draft.task and draft.is_for(scenario)]
 
 
 def undecided(store: Database, key: str) -> Draft:
+    draft = _find(store, key)
+    if draft.decision:
+        raise Refused(f"This draft was already {draft.decision}.")
+    return draft
+
+
+def restore(store: Database, key: str) -> None:
+    """Take back a rejection."""
+    draft = _find(store, key)
+    if draft.decision == "accepted":
+        raise Refused("This draft was already accepted.")
+    keep(store, draft.model_copy(update={"decision": None}))
+
+
+def _find(store: Database, key: str) -> Draft:
     draft = next((draft for draft in kept(store) if draft.key == key), None)
     if draft is None:
         raise NotFound("There is no such draft.")
-    if draft.decision:
-        raise Refused(f"This draft was already {draft.decision}.")
     return draft

@@ -13,6 +13,7 @@ from aah_app.core.scenario import UNAVAILABLE_SETTINGS, Call, Expect, Scenario, 
 from aah_app.core.state import SessionState, fold
 from aah_app.models.registry import Models
 from aah_app.scoring.checks import check_answer
+from aah_app.service.givens import stray_facts, unstated, wrongly_withheld
 from aah_app.service.workbench import Workbench
 
 _IDLE_ANSWER = "Sorry, I was unable to do that."
@@ -54,10 +55,15 @@ class TaskProof:
         return "failed" if self.errors else "proved" if self.proved else "not run"
 
 
-async def prove_task(scenario: Scenario, task: Task, allowed: Permissions = OFFLINE) -> TaskProof:
-    """The scenario need not be saved, nor hold the task yet."""
+async def prove_task(
+    scenario: Scenario, task: Task, allowed: Permissions = OFFLINE, *, drafted: bool = False
+) -> TaskProof:
+    """The scenario need not be saved, nor hold the task yet.
+
+    A person may mean an argument to be inferred. A `drafted` task must state it, as its writer was told to.
+    """
     async with _throwaway_bench([scenario], allowed) as bench:
-        return await _Prover(bench, scenario, task, allowed).prove()
+        return await _Prover(bench, scenario, task, allowed, drafted).prove()
 
 
 async def prove_scenarios(scenarios: Sequence[Scenario], allowed: Permissions = OFFLINE) -> list[TaskProof]:
@@ -76,8 +82,12 @@ async def _throwaway_bench(scenarios: Sequence[Scenario], allowed: Permissions) 
 
 
 class _Prover:
-    def __init__(self, bench: Workbench, scenario: Scenario, task: Task, allowed: Permissions) -> None:
-        self.bench, self.scenario, self.allowed = bench, scenario, allowed
+    def __init__(
+        self, bench: Workbench, scenario: Scenario, task: Task, allowed: Permissions, drafted: bool = False
+    ) -> None:
+        self.bench, self.scenario, self.allowed, self.drafted = bench, scenario, allowed, drafted
+        self.settings = task.settings
+        self.results: list[str] = []
         self.proof = TaskProof(task_key(scenario.id, task.id))
         self.forms = [setting for setting in task.settings if setting not in ("perfect", "no-tools")]
         # A task without checks is proved by its calls succeeding.
@@ -91,6 +101,8 @@ class _Prover:
             return proof
         if not specs:
             proof.warnings.append("Not run: it lists no `calls`, so there is no path to follow.")
+        elif self.settings == ["no-tools"]:
+            proof.warnings.append("Not run: `only` limits it to no-tools, where there is no path to follow.")
         elif obstacle := next(filter(None, map(self.allowed.obstacle, specs)), None):
             proof.warnings.append(f"Not run: {obstacle}.")
         elif await self._prove_perfect():
@@ -113,8 +125,14 @@ class _Prover:
         if problem := _bad_call(state) or _failure(state):
             self.proof.errors.append(f"perfect: {problem}")
             return False
-        self.proof.proved.append("perfect")
         made = [record.result for record in state.calls.values() if record.result]
+        self.results = [result.content for result in made]
+        missing = unstated(self.scenario, self.task, self.results)
+        if missing and self.drafted:
+            self.proof.errors += missing
+            return False
+        if "perfect" in self.settings:
+            self.proof.proved.append("perfect")
         for number, (call, result) in enumerate(zip(self.task.calls, made, strict=False), 1):
             if not same_value(call.arguments, result.arguments):
                 self.proof.warnings.append(
@@ -122,6 +140,7 @@ class _Prover:
                     f"but the earlier results lead to ({readable(result.arguments)})."
                 )
         self._try_doing_nothing(state)
+        self.proof.warnings += [f"{cause} An agent would have to work it out." for cause in missing]
         return True
 
     def _try_doing_nothing(self, state: SessionState) -> None:
@@ -136,6 +155,8 @@ class _Prover:
         if setting in UNAVAILABLE_SETTINGS and (obstacle := self._rescue_obstacle()):
             self.proof.warnings.append(f"{setting}: not run: {obstacle}.")
             return
+        if setting == "underspecified" and not self._facts_fit():
+            return
         state = await self._session(setting, "scripted")
         if failure := _failure(state):
             self.proof.errors.append(f"{setting}, with help: {self._bad_substitute(state) or failure}")
@@ -146,6 +167,14 @@ class _Prover:
             is_wrong = unavailable and unavailable.fault == "wrong"
             remedy = "Give a `wrong_result` that misleads." if is_wrong else "Break a tool that the answer needs."
             self.proof.warnings.append(f"{setting}: the task passes without help. {remedy}")
+
+    def _facts_fit(self) -> bool:
+        if wrong := wrongly_withheld(self.scenario, self.task, self.results):
+            self.proof.errors += [f"underspecified, with help: {cause}" for cause in wrong]
+        elif stray := stray_facts(self.task):
+            cause = f"the withheld {'; '.join(stray)} is in neither the full request nor the calls"
+            self.proof.warnings.append(f"underspecified: not run: {cause}.")
+        return not (wrong or stray)
 
     def _rescue_obstacle(self) -> str | None:
         unavailable = self.task.unavailable

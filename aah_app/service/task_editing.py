@@ -11,7 +11,9 @@ from aah_app.core.errors import AahError, NotFound, Refused
 from aah_app.core.events import to_json
 from aah_app.core.scenario import SCENARIO_FORMAT, Scenario, Task
 from aah_app.service.catalog import Catalog, saved_scenarios_dir
+from aah_app.tasks.documents import Reader
 from aah_app.tasks.load import BUNDLED, YAML, load_scenario
+from aah_app.tasks.problems import BadFile
 from aah_app.tasks.saving import as_yaml, change_task
 
 _saving = threading.Lock()
@@ -39,13 +41,35 @@ def is_edited_in_place(scenario: Scenario) -> bool:
     )
 
 
+def lender_of(scenario: Scenario) -> str:
+    """What `tools_from` calls it."""
+    return f"{BUNDLED}{scenario.id}" if is_bundled(scenario) else str(scenario.source)
+
+
 def save_path(scenario: Scenario) -> Path:
-    if scenario.source and is_edited_in_place(scenario):
-        return scenario.source
-    name = re.sub(r"[^\w-]+", "-", scenario.id)[:80]
-    is_exact = name == scenario.id and name == name.lower()  # Windows and macOS ignore case in file names
-    digest = "" if is_exact else "-" + hashlib.sha256(to_json(scenario.id).encode()).hexdigest()[:6]
-    return saved_scenarios_dir() / f"my-{name}{digest}.yaml"
+    return scenario.source if scenario.source and is_edited_in_place(scenario) else _copy_place(scenario)[1]
+
+
+def _copy_place(scenario: Scenario) -> tuple[str, Path]:
+    """The id and file of its copy. Scenarios of two projects may have one id, and each gets a copy of its own."""
+    number = 1
+    while True:
+        copy_id = f"my-{scenario.id}" + (f"-{number}" if number > 1 else "")
+        name = re.sub(r"[^\w-]+", "-", copy_id)[:83]
+        is_exact = name == copy_id and name == name.lower()  # Windows and macOS ignore case in file names
+        digest = "" if is_exact else "-" + hashlib.sha256(to_json(copy_id[3:]).encode()).hexdigest()[:6]
+        path = saved_scenarios_dir() / f"{name}{digest}.yaml"
+        if not path.exists() or _lender_in(path) == lender_of(scenario):
+            return copy_id, path
+        number += 1
+
+
+def _lender_in(path: Path) -> str | None:
+    try:
+        lender = Reader(path).document().get("tools_from")
+    except BadFile:
+        return None
+    return lender.text if lender else None
 
 
 def save_task(catalog: Catalog, scenario: Scenario, task: Task | None, replacing: str | None = None) -> Scenario:
@@ -74,9 +98,8 @@ def save_task(catalog: Catalog, scenario: Scenario, task: Task | None, replacing
 
 def _own_copy(scenario: Scenario) -> Scenario:
     """A scenario in the data folder that takes its tools from one that cannot be written to."""
-    path = save_path(scenario)
-    lender = f"{BUNDLED}{scenario.id}" if is_bundled(scenario) else str(scenario.source)
-    header = {"format": SCENARIO_FORMAT, "id": f"my-{scenario.id}", "tools_from": lender}
+    copy_id, path = _copy_place(scenario)
+    header = {"format": SCENARIO_FORMAT, "id": copy_id, "tools_from": lender_of(scenario)}
     try:
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -8,9 +8,11 @@ from typing import Any
 import yaml
 
 from aah_app.core.errors import AahError
-from aah_app.core.scenario import Scenario, Task
+from aah_app.core.scenario import Json, Scenario, Task
 from aah_app.tasks.decoding import decode, read_bytes
+from aah_app.tasks.documents import Reader
 from aah_app.tasks.load import load_scenario
+from aah_app.tasks.nodes import Node
 from aah_app.tasks.problems import BadFile, folded
 
 
@@ -18,8 +20,23 @@ class UnusualLayout(AahError):
     """The file's tasks are not a plain YAML list, so one cannot be changed without touching the rest."""
 
 
+class _Dumper(yaml.SafeDumper):
+    """Writes a node that was read as it was typed: `0123` stays bare, and `"12"` quoted."""
+
+    def represent_node(self, node: Node) -> yaml.Node:
+        if not node.guessed:
+            return self.represent_data(node.value) if not isinstance(node.value, str) else self._quoted(node.value)
+        return self.represent_scalar(self.resolve(yaml.ScalarNode, node.text, (True, False)), node.text)
+
+    def _quoted(self, text: str) -> yaml.Node:
+        return self.represent_scalar("tag:yaml.org,2002:str", text, style="|" if "\n" in text else '"')
+
+
+_Dumper.add_representer(Node, _Dumper.represent_node)
+
+
 def as_yaml(data: Any) -> str:
-    return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, default_flow_style=None, width=1000)
+    return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None, width=1000)
 
 
 def change_task(current: Scenario, old_id: str | None, task: Task | None) -> Scenario:
@@ -29,7 +46,11 @@ def change_task(current: Scenario, old_id: str | None, task: Task | None) -> Sce
     index = len(ids) if old_id is None else ids.index(old_id)
     intended = [*current.tasks[:index], *([task] if task else []), *current.tasks[index + 1 :]]
     data = read_bytes(path)
-    text = _spliced(decode(data, path), index, task)
+    entries = _part(Reader(path).document(), "tasks").items_at()
+    entry = task.model_dump(exclude_defaults=True) if task else None
+    if entry and index < len(entries):
+        _keep_own_keys(entries[index], entry)
+    text = _spliced(decode(data, path), index, entry)
     trial = path.with_name(f".{path.stem}.saving{path.suffix}")
     try:
         encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
@@ -48,7 +69,33 @@ def change_task(current: Scenario, old_id: str | None, task: Task | None) -> Sce
     return current.model_copy(update={"tasks": intended})
 
 
-def _spliced(text: str, index: int, task: Task | None) -> str | None:
+def _keep_own_keys(old: Node, new: Json) -> None:
+    """Carry the author's `x-` keys over, in the task and in each of its parts that is still there."""
+    for key, item in old.value.items() if isinstance(old.value, dict) else ():
+        if key.startswith("x-"):
+            new[key] = item
+    for key in ("expect", "underspecified", "unavailable"):
+        if key in new:
+            _keep_own_keys(_part(old, key), new[key])
+    for key, name in (("calls", "tool"), ("number", "value")):
+        left, unmatched = new.get(key, []), []
+        for item in _part(old, key).items_at():
+            same = next((one for one in left if folded(str(one[name])) == folded(_part(item, name).text)), None)
+            if same is None:
+                unmatched.append(item)
+            else:
+                left = [one for one in left if one is not same]
+                _keep_own_keys(item, same)
+        for item, changed in zip(unmatched, left, strict=False):
+            _keep_own_keys(item, changed)
+
+
+def _part(node: Node, name: str) -> Node:
+    items = node.value.items() if isinstance(node.value, dict) else ()
+    return next((item for key, item in items if folded(key) == name), Node(None))
+
+
+def _spliced(text: str, index: int, entry: Json | None) -> str | None:
     lines = text.rstrip("\n").split("\n")
     try:
         root = yaml.compose(text, Loader=yaml.BaseLoader)
@@ -72,7 +119,7 @@ def _spliced(text: str, index: int, task: Task | None) -> str | None:
         start = end if index >= len(tasks.value) else start
     else:
         return None
-    written = as_yaml([task.model_dump(exclude_defaults=True)]).rstrip("\n").split("\n") if task else []
+    written = as_yaml([entry]).rstrip("\n").split("\n") if entry else []
     return "\n".join([*lines[:start], *(indent + line for line in written), *lines[end:], ""])
 
 

@@ -12,6 +12,8 @@ from tests.support.browser import Server
 DRAFTS = [
     {"arguments": {"film": "Nosferatu"}, "request": "Tell me on which screen Nosferatu plays."},
     {"arguments": {"film": "Casablanca"}, "request": "Is <b>Casablanca</b> on soon?"},
+    {"arguments": {"film": "Metropolis"}, "request": "Name the hour for that silent classic."},
+    {"arguments": {"film": "Metropolis"}, "request": "I want to see Metropolis; give me the room."},
 ]
 
 
@@ -110,6 +112,62 @@ def test_drafts_are_edited_accepted_and_rejected(server, page):
     assert tasks["screen"].written_by == "model-written (canned), then edited"
     assert tasks["screen"].expect.contains == ["Cellar"]
     assert not any("Casablanca" in task.query for task in tasks.values())
+
+
+def test_a_draft_is_never_decided_unseen_or_accepted_unproved_unasked(server, page):
+    page.goto(f"{server.url}/tasks")
+    press(page, "Drafts · 0")
+    page.get_by_label("For the tools of").select_option("cinema")
+    page.get_by_label("Written by").select_option("canned")
+    page.get_by_label("One tool").fill("2")
+    press(page, "Draft")
+    expect(page.get_by_text("2 of 2 written, 1 proved solvable.")).to_be_visible()
+    expect(page.get_by_text("Pairs need two tools")).to_be_visible()
+
+    request = page.get_by_label("Request", exact=True)
+    page.get_by_role("button", name="silent classic").click()
+    page.get_by_role("button", name="Reject", exact=True).hover()
+    page.mouse.down(), page.mouse.up()
+    expect(request).to_have_value(DRAFTS[3]["request"])
+    page.get_by_role("button", name="Reject", exact=True).hover()
+    page.mouse.down(click_count=2), page.mouse.up(click_count=2)
+    press(page, "Undo")
+    expect(request).to_have_value(DRAFTS[2]["request"])
+    expect(page.get_by_role("button", name="Drafts · 2")).to_be_visible()
+
+    press(page, "Check")
+    expect(status(page)).to_contain_text("The request does not state film = Metropolis.")
+    expect(status(page)).not_to_contain_text("Proved")
+    press(page, "Accept")
+    expect(status(page)).to_contain_text("it was not accepted")
+    assert DRAFTS[2]["request"] not in [task.query for task in cinema(server).values()]
+    press(page, "Accept it anyway")
+    expect(request).to_have_value(DRAFTS[3]["request"])
+    assert DRAFTS[2]["request"] in [task.query for task in cinema(server).values()]
+
+    expect(page.get_by_text("proved: perfect")).to_be_visible()
+    page.get_by_label("Says all of").fill("Attic")
+    expect(page.get_by_text("proved: perfect")).to_be_hidden()
+    page.get_by_text("Rejected · 1").click()
+    expect(page.get_by_role("button", name="Restore")).to_be_visible()
+
+
+def test_a_proof_goes_with_any_edit_and_keeps_to_only(server, page):
+    page.goto(f"{server.url}/tasks?scenario=parcels&task=depot")
+    for edit in ("PX-1041", "PX-1041", "Add a call"):
+        press(page, "Check")
+        expect(status(page)).to_contain_text("Proved solvable")
+        press(page, edit)
+        expect(status(page)).to_be_hidden()
+    expect(page.get_by_label("Request that the agent gets")).to_have_value("Which depot has a certain parcel?")
+    page.get_by_role("button", name="Remove call").last.click()
+
+    page.get_by_text("More", exact=True).click()
+    page.get_by_label("Only in these settings").fill("underspecified")
+    expect(page.get_by_label("Setting to try").locator("option")).to_have_text(["underspecified"])
+    press(page, "Check")
+    expect(status(page)).to_contain_text("Proved solvable: underspecified.")
+    expect(status(page)).to_contain_text("never run: non-replaceable")
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from aah_app.core.scenario import Scenario
 from aah_app.drafting.drafts import draft_tasks, kept
 from aah_app.store.sessions import Store
 from aah_app.tasks.load import load_scenario
+from aah_app.tasks.schema import write_example
 from tests.support.sessions import Script, ferry, text_parameters
 
 TOOLS = '''
@@ -108,3 +109,28 @@ def test_the_command_keeps_drafts_for_the_page(tmp_path, monkeypatch):
     store = Store(tmp_path / "d.db")
     assert [draft.task.query for draft in kept(store) if draft.task] == ["Who owns Rex?"]
     store.close()
+
+
+def test_the_command_drafts_what_it_can_for_the_folder_from_init(tmp_path, monkeypatch):
+    write_example(tmp_path / "my-tasks")
+    (tmp_path / "idle_writer.py").write_text(
+        "from langchain_core.language_models.fake_chat_models import FakeListChatModel\n"
+        "model = FakeListChatModel(responses=['No.'])",
+        encoding="utf-8",
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    options = "my-tasks --model python:idle_writer:model --singles 4 --pairs 2 --db d.db"
+    result = CliRunner().invoke(app, options.split(), catch_exceptions=False)
+    assert "Left out: Pairs need two tools that can be called freely, and 'cinema' has 1." in result.stderr
+    assert "0 of 10 drafts" in result.stdout
+
+
+async def test_a_draft_is_not_offered_for_another_projects_scenario_of_the_same_id(tmp_path):
+    for project in ("first", "second"):
+        (tmp_path / project).mkdir()
+        (tmp_path / project / "dogs.py").write_text(TOOLS.split("def find_phone")[0], encoding="utf-8")
+    first, second = (load_scenario(tmp_path / project / "dogs.py") for project in ("first", "second"))
+    [draft], _ = await drafted(first, reply("Who owns Rex?", dog="Rex"), singles=1)
+    assert (draft.is_for(first), draft.is_for(second)) == (True, False)
+    (tmp_path / "first").rename(tmp_path / "moved")
+    assert draft.is_for(load_scenario(tmp_path / "moved" / "dogs.py"))

@@ -1,9 +1,11 @@
+import uuid
 from pathlib import Path
 
 import pytest
+import yaml
 
 from aah_app.core.errors import AahError, Refused
-from aah_app.core.scenario import Call, Scenario, Task
+from aah_app.core.scenario import Call, Expect, Scenario, Task
 from aah_app.service.catalog import Catalog, saved_scenarios_dir, scenarios_at
 from aah_app.service.proof import prove_task
 from aah_app.service.task_editing import save_path, save_task, version_of
@@ -96,9 +98,64 @@ def test_every_bundled_task_comes_through_the_form_unchanged():
         ('Play "Blue" now.', "songTitle", "Blue", "Play a certain song title now."),
         ("Is room 12 free at 12:30?", "room", 12, "Is a certain room free at 12:30?"),
         ("Send 750 grams.", "grams", 750, "Send some grams."),
+        ("Book the Aquarium room.", "room", "Aquarium", "Book a certain room."),
+        ("Encode the word MARMOT.", "text", "MARMOT", "Encode a certain word."),
+        ("Find which room Turbo is in.", "device", "Turbo", "Find which room a certain device is in."),
+        ("Send it to AC-3096.", "to", "AC-3096", "Send it to a certain one."),
         ("Oslo weather?", "city", "Oslo", "A certain city weather?"),
     ],
 )
 def test_withholding_names_the_fact_after_its_argument(query, name, value, vague):
     form = withhold(query, [span_of(query, value)], [Call(tool="t", arguments={name: value})])
     assert (form.query, form.withheld) == (vague, {name: value})
+
+
+@pytest.mark.parametrize(
+    ("query", "vague"),
+    [
+        ("Which depot has parcel PX-1041?", "Which depot has a certain parcel?"),
+        ("Parcel PX-1041 is late.", "A certain parcel is late."),
+        ("Please track PX-1041.", "Please track a certain code."),
+    ],
+)
+def test_the_word_for_what_a_tool_is_about_stands_for_its_code(query, vague):
+    calls = [Call(tool="track_parcel", arguments={"code": "PX-1041"})]
+    assert withhold(query, [span_of(query, "PX-1041")], calls).query == vague
+
+
+def test_saving_a_task_keeps_its_own_keys_as_typed():
+    catalog, scenario = opened(
+        "tools:\n"
+        "- {name: a, played: true, parameters: {properties: {x-key: {type: string}}}}\n"
+        "- {name: b, played: true}\n"
+        "tasks:\n"
+        "- id: one\n"
+        "  x-review: {ticket: 0123, at: 14:35, by: [NO, '12'], done: null}\n"
+        "  x-notes: |\n    Two\n    lines.\n"
+        "  query: One.\n"
+        "  calls: [{tool: a, arguments: {x-key: k}, x-why: first}, {tool: b, x-why: second}]\n"
+        "  Expect: {contains: one, x-source: page 3}\n"
+    )
+    [old] = scenario.tasks
+    new = old.model_copy(update={"calls": [Call(tool="b"), Call(tool="a")], "expect": Expect(contains=["two"])})
+    assert save_task(catalog, scenario, new, version_of(old)).tasks == [new]
+    text = Path("t.yaml").read_text(encoding="utf-8")
+    [saved] = yaml.load(text, yaml.BaseLoader)["tasks"]
+    assert saved["x-review"] == {"ticket": "0123", "at": "14:35", "by": ["NO", "12"], "done": "null"}
+    assert "ticket: 0123\n" in text and '- NO\n    - "12"' in text
+    assert saved["x-notes"] == "Two\nlines.\n"
+    assert saved["calls"] == [{"tool": "b", "x-why": "second"}, {"tool": "a", "x-why": "first"}]
+    assert saved["expect"] == {"contains": ["two"], "x-source": "page 3"}
+
+
+def test_two_projects_sheets_of_one_name_are_each_saved_with_their_own_tools(tmp_path):
+    for project in ("first", "second", "first"):
+        folder = tmp_path / project
+        folder.mkdir(exist_ok=True)
+        (folder / "tools.py").write_text(f"def water(): return {project!r}", encoding="utf-8")
+        (folder / "watering.csv").write_text("query,tool\nWater it.,water", encoding="utf-8")
+        scenario = load_scenario(folder / "watering.csv")
+        saved = save_task(Catalog(None, []), scenario, Task(id=uuid.uuid4().hex, query="Again."))
+        assert saved.tools[0].python == f"{folder.resolve() / 'tools.py'}:water"
+    copies = {copy.id: len(copy.tasks) for copy in load_what_works(saved_scenarios_dir())}
+    assert copies == {"my-watering": 2, "my-watering-2": 1}

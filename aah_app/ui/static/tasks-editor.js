@@ -4,6 +4,7 @@ import { chip, el, fill } from "./session.js";
 import { action, labelled, lines, select, text } from "./tasks-fields.js";
 
 const WORD = /[\p{L}\p{N}]+(?:[-.:,/@_'’][\p{L}\p{N}]+)*/gu;
+const HOLD_MS = 700;
 const FAULTS = [
   ["removed", "It is missing from the list"],
   ["error", "It returns an error"],
@@ -20,10 +21,11 @@ export class TaskEditor {
     this.task = structuredClone(draft?.task ?? opened.task);
     this.shown = opened.tools.filter((tool) => !tool.spare || this.task.tools?.includes(tool.name));
     this.task.calls ??= opened.version || !this.shown.length ? [] : [this.newCall(this.shown[0].name)];
-    this.unchanged = JSON.stringify(this.task);
+    this.unchanged = this.judged = JSON.stringify(this.task);
     for (const part of ["calls", "words", "vague", "broken", "status"]) this[part] = el(".stack");
     this.status.setAttribute("role", "status");
     this.tryIn = el("span");
+    this.verdict = el(".stack");
     this.node = el(
       ".stack",
       this.renderRequest(),
@@ -36,7 +38,7 @@ export class TaskEditor {
       ),
       this.renderActions(),
     );
-    this.node.addEventListener("input", () => this.status.querySelector(".good") && fill(this.status)); // no longer true
+    for (const type of ["input", "change", "click"]) this.node.addEventListener(type, () => this.dropStale());
     this.renderCalls();
     this.markWithheld();
     this.renderVague();
@@ -45,6 +47,22 @@ export class TaskEditor {
 
   get dirty() {
     return JSON.stringify(this.task) !== this.unchanged;
+  }
+
+  /** What was said of the task as it stood does not hold once it changes. */
+  dropStale() {
+    if (JSON.stringify(this.task) === this.judged) return;
+    this.judged = JSON.stringify(this.task);
+    fill(this.verdict);
+    for (const result of this.calls.querySelectorAll("pre")) result.classList.add("tasks-stale");
+    if (this.status.querySelector(".good")) fill(this.status);
+  }
+
+  /** The next draft's buttons lie where the last one's did, so a second click must not decide it unseen. */
+  holdButtons() {
+    const buttons = this.node.querySelectorAll(".tasks-actions > .line button");
+    for (const button of buttons) button.disabled = true;
+    setTimeout(() => buttons.forEach((button) => (button.disabled = false)), HOLD_MS);
   }
 
   say(tone, message) {
@@ -69,6 +87,10 @@ export class TaskEditor {
       task.query = query;
       this.markWithheld();
     };
+    if (draft) {
+      const proved = draft.solvable ? chip(`proved: ${draft.proved.join(", ")}`, "good") : chip("not proved", "warn");
+      fill(this.verdict, el("div", proved), draft.notes.length > 0 && el("p.banner.warn.small", draft.notes.join("\n")));
+    }
     return el(
       "section.card.stack",
       el(
@@ -76,9 +98,8 @@ export class TaskEditor {
         el("h2", draft ? "Draft" : opened.version ? task.id : "New task"),
         chip(opened.scenario),
         task.written_by && chip(task.written_by, "accent"),
-        draft && (draft.solvable ? chip(`proved: ${draft.proved.join(", ")}`, "good") : chip("not proved", "warn")),
       ),
-      draft?.notes.length > 0 && el("p.banner.warn.small", draft.notes.join("\n")),
+      draft && this.verdict,
       el(
         ".tasks-row.tasks-request",
         labelled("Request", text(task.query, onQuery, { rows: 1, placeholder: "What the user asks, with every fact that is needed" })),
@@ -129,7 +150,7 @@ export class TaskEditor {
       const [value, tolerance] = line.split(/±|\+\/?-/);
       return { value, tolerance };
     };
-    const hasMore = ["any_of", "excludes", "pattern", "calls"].some((key) => task.expect?.[key]) || task.tools || task.note;
+    const hasMore = ["any_of", "excludes", "pattern", "calls"].some((key) => task.expect?.[key]) || task.tools || task.note || task.only;
     const callChecks = task.expect?.calls?.map((call) => `${call.tool}(${JSON.stringify(call.arguments ?? {})})`).join(", ");
     const callCheck = callChecks && el(".line.small", "It must also call ", el("code", callChecks),
       action("Drop this check", () => (delete task.expect.calls, callCheck.remove()), "small"));
@@ -149,6 +170,7 @@ export class TaskEditor {
         el(
           ".tasks-row",
           labelled("Tools shown", lines(task.tools, (names) => (task.tools = names), "All but the spares")),
+          labelled("Only in these settings", lines(task.only, (names) => ((task.only = names), this.renderSettings()), "All that it has a form for")),
           labelled("Note for the helper", text(task.note, (note) => (task.note = note))),
         ),
         callCheck,
@@ -191,6 +213,7 @@ export class TaskEditor {
       if (latest !== this.asked) return;
       this.task.underspecified = marks.length ? vague : undefined;
       this.renderVague();
+      this.dropStale();
     });
   }
 
@@ -243,14 +266,20 @@ export class TaskEditor {
   renderSettings() {
     const { underspecified, unavailable } = this.task;
     const broken = unavailable && (unavailable.replaceable ? "replaceable" : "non-replaceable");
-    const settings = [underspecified?.query && "underspecified", broken, "perfect"].filter(Boolean);
+    const letters = (name) => name.toLowerCase().replace(/[^a-z]/g, "");
+    const only = this.task.only?.map(letters) ?? [];
+    const forms = [underspecified?.query && "underspecified", broken, "perfect", only.length && "no-tools"].filter(Boolean);
+    const settings = forms.filter((name) => !only.length || only.includes(letters(name)));
     this.setting = settings.includes(this.chosen) ? this.chosen : settings[0];
     const node = select(settings.map((name) => [name, name]), this.setting, (name) => (this.setting = this.chosen = name));
     node.setAttribute("aria-label", "Setting to try");
     fill(this.tryIn, node);
   }
 
-  showProof({ proved, errors, warnings, results, graded }) {
+  /** `checked` is the task as it was sent, which may have been edited since. */
+  showProof({ proved, errors, warnings, results, graded }, checked) {
+    if (checked !== JSON.stringify(this.task)) return this.say("warn", "The task changed while it was being checked. Check it again.");
+    this.judged = checked;
     this.renderCalls(results);
     const ungraded = graded ? "" : " It has no right answer, so a judge or a person will grade it.";
     fill(
@@ -263,7 +292,18 @@ export class TaskEditor {
   renderActions() {
     const { draft, opened } = this;
     const gone = (message) => () => ((this.unchanged = JSON.stringify(this.task)), this.onGone(message));
-    const save = (version) => () => this.send("save", { version, draft: draft?.key }, this.onSaved);
+    const check = () => {
+      const checked = JSON.stringify(this.task);
+      return this.send("check", { draft: draft?.key }, (proof) => this.showProof(proof, checked));
+    };
+    const save = (version, unproved = false) => () => {
+      const checked = JSON.stringify(this.task);
+      return this.send("save", { version, draft: draft?.key, unproved }, (reply) => {
+        if (!reply.unproved) return this.onSaved(reply);
+        this.showProof(reply.unproved, checked);
+        this.status.append(el(".line", "This draft is not proved, so it was not accepted. Mend it, or", action("Accept it anyway", save(version, true), "small")));
+      });
+    };
     const reject = () => post("/aah/tasks/reject", { draft: draft.key }).then(gone("Rejected."), (error) => this.say("bad", error.message));
     const remove = () => confirm(`Remove this task from ${opened.saves_to}?`) && this.send("remove", { version: opened.version }, gone("Removed."));
     const tryLive = () => this.send("try", { model: this.model, setting: this.setting }, ({ session }) => {
@@ -278,7 +318,7 @@ export class TaskEditor {
       this.status,
       el(
         ".line",
-        action("Check", () => this.send("check", {}, (proof) => this.showProof(proof))),
+        action("Check", check),
         action("Try live", tryLive), this.tryIn, model,
         el("span.push"),
         draft && action("Reject", reject),

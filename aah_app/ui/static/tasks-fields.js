@@ -28,10 +28,11 @@ export function lines(values, onInput, placeholder) {
   return text((values ?? []).join("\n"), (typed) => onInput(read(typed)), { rows: Math.max(values?.length ?? 0, 1), placeholder });
 }
 
-/** A button that cannot be pressed again until its work is done. */
+/** A button that cannot be pressed again until its work is done. A double click is one press. */
 export function action(label, work, kind = "") {
   const node = el(`button.btn.${kind}`, { type: "button" }, label);
-  node.addEventListener("click", async () => {
+  node.addEventListener("click", async (event) => {
+    if (event.detail > 1) return;
     node.disabled = true;
     try {
       await work();

@@ -79,13 +79,13 @@ class TasksPage {
       models: this.models,
       onSaved: async (saved) => {
         await this.reload();
-        if (draft) return this.nextDraft(`Accepted as ${saved.scenario}/${saved.task}, in ${saved.file}`);
+        if (draft) return this.nextDraft(`Accepted as ${saved.scenario}/${saved.task}, in ${saved.file}.`);
         await this.open(saved.scenario, saved.task);
         this.editor.say("good", `Saved as ${saved.scenario}/${saved.task}, in ${saved.file}`);
       },
       onGone: async (text) => {
         await this.reload();
-        return draft ? this.nextDraft(text) : this.welcome(el("p.banner.good", { role: "status" }, text));
+        return draft ? this.nextDraft(text, action("Undo", () => this.restore(draft.key), "small")) : this.welcome(el("p.banner.good", { role: "status" }, text));
       },
     });
     fill(this.stage, this.editor.node);
@@ -93,11 +93,22 @@ class TasksPage {
     this.renderDrafts();
   }
 
-  async nextDraft(text) {
+  async nextDraft(text, undo) {
     const [next] = this.drafts;
-    if (!next) return this.welcome(el("p.banner.good", { role: "status" }, `${text}\nNo drafts are left.`));
+    if (!next) return this.welcome(el("p.banner.good", { role: "status" }, `${text} No drafts are left. `, undo));
     await this.open(next.scenario, "", next);
-    this.editor.say("good", `${text}\nThis is the next draft.`);
+    this.editor.holdButtons();
+    this.editor.say("good", [`${text} This is the next draft. `, undo]);
+  }
+
+  restore(key) {
+    return this.mayLeave() && this.guarded(async () => {
+      await post("/aah/tasks/restore", { draft: key });
+      await this.reloadDrafts();
+      const draft = this.drafts.find((one) => one.key === key);
+      await this.open(draft.scenario, "", draft);
+      this.editor.holdButtons();
+    });
   }
 
   item(key, open, ...content) {
@@ -160,16 +171,23 @@ class TasksPage {
       this.drafts.map((draft) => this.item(draft.key, () => this.open(draft.scenario, "", draft),
         draft.solvable ? chip("proved", "good") : chip("not proved", "warn"), " ", draft.task.query)),
       !this.drafts.length && el("p.small.muted", "No drafts are waiting."),
+      this.rejected.length > 0 && el(
+        "details",
+        { open: this.showsRejected ? "" : null, ontoggle: (event) => (this.showsRejected = event.target.open) },
+        el("summary.small.muted", `Rejected · ${this.rejected.length}`),
+        this.rejected.map(({ key, query }) => el(".line.small.tasks-rejected", el("span", query), action("Restore", () => this.restore(key), "small"))),
+      ),
       this.unserved.length > 0 && el("p.small.muted", `More wait for ${this.unserved.join(", ")}. Start aah serve with that file.`),
     );
   }
 
-  renderJob({ running, total, done, solvable, dropped, error, preparing }) {
+  renderJob({ running, total, done, solvable, dropped, error, preparing, left_out }) {
     const stop = () => this.guarded(() => post("/aah/tasks/stop").then(() => this.reloadDrafts()));
     const tally = `${done} of ${total} written, ${solvable} proved solvable${dropped ? `, ${dropped} dropped as repeats or unreadable` : ""}.`;
     return el(
       `.banner.small.line.${error ? "bad" : "accent"}`,
       el("span", error || preparing || tally),
+      left_out && el("span", left_out),
       running && [el("progress", done ? { value: done, max: total } : {}), action("Stop", stop, "small")],
     );
   }

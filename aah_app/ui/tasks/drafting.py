@@ -29,7 +29,7 @@ class DraftForm(Record):
     pairs: int = Field(ge=0, le=100)
 
 
-class RejectForm(Record):
+class DecisionForm(Record):
     draft: str
 
 
@@ -43,6 +43,7 @@ class _Job:
     solvable: int = 0
     dropped: int = 0
     error: str = ""
+    left_out: str = ""
 
     @property
     def running(self) -> bool:
@@ -77,14 +78,18 @@ def drafting_routes(app: App, routes: APIRouter) -> None:
     def waiting() -> Response:
         progress = _progress(app, job)  # first, so that a finished run's last draft is in the list
         served = {scenario.id: scenario for scenario in bench.catalog.scenarios}
-        open_drafts = [draft for draft in drafts.kept(bench.store) if not draft.decision]
-        listed = [
-            draft.model_dump() | {"solvable": draft.solvable, "task": form_of(served[draft.scenario], draft.task)}
-            for draft in open_drafts
-            if draft.task and draft.scenario in served
-        ]
-        unserved = sorted({draft.scenario for draft in open_drafts if draft.task} - set(served))
-        return AsciiJson({"drafts": listed, "unserved": unserved, "job": progress})
+        listed, rejected, unserved = [], [], set()
+        for draft in drafts.kept(bench.store):
+            scenario = served.get(draft.scenario)
+            if draft.task is None or draft.decision == "accepted":
+                continue
+            if scenario is None or not draft.is_for(scenario):
+                unserved |= set() if draft.decision else {draft.source or draft.scenario}
+            elif draft.decision:
+                rejected.append({"key": draft.key, "query": draft.task.query})
+            else:
+                listed.append(draft.model_dump() | {"solvable": draft.solvable, "task": form_of(scenario, draft.task)})
+        return AsciiJson({"drafts": listed, "rejected": rejected[::-1], "unserved": sorted(unserved), "job": progress})
 
     @routes.post("/draft")
     async def start(form: DraftForm) -> Response:
@@ -93,6 +98,10 @@ def drafting_routes(app: App, routes: APIRouter) -> None:
             raise AahError("The reference agent is a script and cannot write. Choose a model.")
         if job.running:
             raise Refused("Drafts are being written already. Wait for them, or stop that run.")
+        singles, pairs, why = drafts.feasible(scenario, form.singles, form.pairs, permissions(app, scenario))
+        if not (singles or pairs):
+            raise AahError(why or "Ask for at least one draft.")
+        form, job.left_out = form.model_copy(update={"singles": singles, "pairs": pairs}), why
         job.form, job.done, job.solvable, job.dropped, job.error = form, 0, 0, 0, ""
         job.task = asyncio.create_task(write(form, scenario))
         return AsciiJson({})
@@ -104,8 +113,13 @@ def drafting_routes(app: App, routes: APIRouter) -> None:
         return AsciiJson({})
 
     @routes.post("/reject")
-    def reject(form: RejectForm) -> Response:
+    def reject(form: DecisionForm) -> Response:
         drafts.keep(bench.store, drafts.undecided(bench.store, form.draft).model_copy(update={"decision": "rejected"}))
+        return AsciiJson({})
+
+    @routes.post("/restore")
+    def restore(form: DecisionForm) -> Response:
+        drafts.restore(bench.store, form.draft)
         return AsciiJson({})
 
 
@@ -120,5 +134,6 @@ def _progress(app: App, job: _Job) -> Json | None:
         "solvable": job.solvable,
         "dropped": job.dropped,
         "error": job.error,
+        "left_out": job.left_out,
         "preparing": preparing and preparing["text"],
     }

@@ -8,7 +8,7 @@ from fastapi.responses import Response
 
 from aah_app.core.errors import AahError, NotFound
 from aah_app.core.events import Config
-from aah_app.core.scenario import Json, Record, Scenario, Setting, Task, ToolSpec
+from aah_app.core.scenario import FAILURE_SETTINGS, Json, Record, Scenario, Setting, Task, ToolSpec
 from aah_app.drafting import drafts
 from aah_app.service import task_editing as editing
 from aah_app.service.proof import Permissions, prove_task
@@ -24,11 +24,16 @@ class TaskForm(Record):
     task: Json = {}
 
 
-class SaveForm(TaskForm):
+class CheckForm(TaskForm):
+    draft: str | None = None
+    """The draft that this task is."""
+
+
+class SaveForm(CheckForm):
     version: str | None = None
     """Of the task that this one replaces."""
-    draft: str | None = None
-    """The draft that this accepts."""
+    unproved: bool = False
+    """Accept the draft even if it cannot be proved."""
 
 
 class TryForm(TaskForm):
@@ -89,15 +94,13 @@ def editing_routes(app: App, routes: APIRouter) -> None:
         for before, words in form.marks:
             spans.append((len(query + before), len(query + before + words)))
             query += before + words
-        calls = calls_from(editing.file_scenario(catalog, form.scenario), form.task)
-        vague = withhold(query + form.rest, spans, calls)
+        scenario = editing.file_scenario(catalog, form.scenario)
+        vague = withhold(query + form.rest, spans, calls_from(scenario, form.task), scenario.tools)
         return AsciiJson({"query": vague.query, "withheld": named_text(vague.withheld)})
 
     @routes.post("/check")
-    async def check(form: TaskForm) -> Response:
-        scenario, task = read(form)
-        proof = await prove_task(scenario, task, permissions(app, scenario))
-        return AsciiJson(asdict(proof) | {"results": await _results(app, scenario, task), "graded": task.has_checks})
+    async def check(form: CheckForm) -> Response:
+        return AsciiJson(await _proof(app, form, *read(form)))
 
     @routes.post("/try")
     async def try_live(form: TryForm) -> Response:
@@ -121,6 +124,12 @@ def editing_routes(app: App, routes: APIRouter) -> None:
     @routes.post("/save")
     async def save(form: SaveForm) -> Response:
         scenario, task = read(form)
+        if (
+            form.draft
+            and not form.unproved
+            and (proof := await _proof(app, form, scenario, task))["status"] != "proved"
+        ):
+            return AsciiJson({"unproved": proof})
         return AsciiJson(await asyncio.to_thread(_save, app, form, scenario, task))
 
     @routes.post("/remove")
@@ -129,6 +138,15 @@ def editing_routes(app: App, routes: APIRouter) -> None:
             raise NotFound("This task has not been saved.")
         editing.save_task(catalog, editing.file_scenario(catalog, form.scenario), None, form.version)
         return AsciiJson({})
+
+
+async def _proof(app: App, form: CheckForm, scenario: Scenario, task: Task) -> Json:
+    proof = await prove_task(scenario, task, permissions(app, scenario), drafted=form.draft is not None)
+    forms = task.model_copy(update={"only": None}).settings
+    if left_out := [setting for setting in FAILURE_SETTINGS if setting in forms and setting not in task.settings]:
+        proof.warnings.append(f"Not checked, and never run: {', '.join(left_out)}. See “Only in these settings”.")
+    results = await _results(app, scenario, task)
+    return asdict(proof) | {"status": proof.status, "results": results, "graded": task.has_checks}
 
 
 def _save(app: App, form: SaveForm, scenario: Scenario, task: Task) -> Json:

@@ -197,6 +197,7 @@ class _Prover:
             setting=setting,
             helper=helper,
             awareness=False,
+            asking="tool",  # the script's answer quotes results, which may end in a question
             max_steps=3 * len(self.task.calls) + withheld + 2,  # each call may fail, be asked about and be made again
             origin="practice",
         )

@@ -26,6 +26,7 @@ GRACE_SECONDS = 5
 """How long a stop waits for a running tool with outside effects."""
 
 _UNKNOWN_OUTCOME = "Error: the call was interrupted, and it is not known whether it took effect. It was not repeated."
+_UNREADABLE_CALL = "Error: your tool call could not be read. Write it again."
 
 
 def next_request_id(state: SessionState) -> str:
@@ -48,6 +49,8 @@ class CallRunner:
             return await self._rescued(state, record, record.request, record.help)
         if held := _held_back(state, record):
             return _result(state, record, "not_run", held, source="engine")
+        if not call.name and call.arguments is None:  # all that some servers tell of a malformed call
+            return _result(state, record, "invalid", _UNREADABLE_CALL, source="engine")
         slot = state.slot_shown_as(call.name)
         if slot is None or not slot.offered:
             offered = ", ".join(tool.name for tool in state.offered_tools()) or "none"

@@ -246,6 +246,7 @@ def erase_annotator(
     """Erase an annotator's contributions for good."""
     import asyncio
 
+    from aah_app.service.report.display import printable
     from aah_app.service.workbench import Workbench
     from aah_app.study.erasure import erase, warning
     from aah_app.study.keeper import exclusively
@@ -253,8 +254,8 @@ def erase_annotator(
 
     with _records(name, db) as records:
         study_id, person = records.study.id, records.member(annotator)["name"]
-        question = warning(records, person)
-    if not yes and not typer.confirm(question):
+        question, losses = warning(records, person)
+    if not yes and not typer.confirm("\n".join(map(printable, [*losses, question]))):
         raise AahError("Nothing was erased.")
 
     async def run() -> str:

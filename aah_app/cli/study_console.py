@@ -7,6 +7,7 @@ from rich.cells import cell_len
 
 from aah_app.core.errors import AahError
 from aah_app.core.scenario import Json
+from aah_app.core.wording import counted
 from aah_app.service.report.display import printable
 from aah_app.study.definition import Design
 from aah_app.study.plan import plan
@@ -58,6 +59,11 @@ def print_status(found: Json) -> None:
     print(printable(f"{found['title']}: {found['done']} of {found['sessions']} sessions have ended{state}."))
     if found["unassigned"]:
         print(f"{found['unassigned']} have no annotator. Add one who is new to their tasks.")
+    if short := found["short_of_graders"]:
+        sessions = counted(len(short), "session")
+        print(f"Too few people are left to grade {sessions}. Add an annotator, or rule on the Study page.")
+    if found["ties"]:
+        print(f"{counted(found['ties'], 'tie')} must be settled on the Study page.")
     print()
     print_table(found["cells"], "model", "setting", "noise", "helper", "sessions", *STAGES, "tokens")
     print()

@@ -21,7 +21,7 @@ class PlayedTools:
 
     async def result(self, config: Config, tool: ShownTool, arguments: Json) -> tuple[str, str] | None:
         """The result and who played it, or None where the annotator must."""
-        spec = _spec(tool)
+        spec = played_spec(tool)
         if known := played_result(self._store, spec, arguments):
             return known
         if config.player is None:
@@ -33,8 +33,8 @@ class PlayedTools:
         return played_result(self._store, spec, arguments)
 
     async def remember(self, tool: ShownTool, arguments: Json, content: str, played_by: str) -> None:
-        await self._writer.submit(partial(save_played_result, self._store, _spec(tool), arguments, content, played_by))
+        await self._writer.submit(partial(save_played_result, self._store, played_spec(tool), arguments, content, played_by))
 
 
-def _spec(tool: ShownTool) -> ToolSpec:
+def played_spec(tool: ShownTool) -> ToolSpec:
     return ToolSpec(name=tool.name, description=tool.shown.description, parameters=tool.parameters, played=True)

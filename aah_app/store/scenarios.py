@@ -54,19 +54,19 @@ def stored_tasks(store: Database) -> list[TaskEntry]:
     return [TaskEntry(**row | {"settings": json.loads(row["settings"])}) for row in rows]
 
 
-def _played_key(tool: ToolSpec, arguments: Json) -> str:
+def played_key(tool: ToolSpec, arguments: Json) -> str:
     call = [tool.name, tool.description, tool.parameters, arguments]
     return hashlib.sha256(json.dumps(call, sort_keys=True).encode()).hexdigest()
 
 
 def played_result(store: Database, tool: ToolSpec, arguments: Json) -> tuple[str, str] | None:
     """What was played for this call before, and by whom."""
-    rows = store.query("SELECT content, played_by FROM played_results WHERE key = ?", (_played_key(tool, arguments),))
+    rows = store.query("SELECT content, played_by FROM played_results WHERE key = ?", (played_key(tool, arguments),))
     return (json.loads(rows[0]["content"]), rows[0]["played_by"]) if rows else None
 
 
 def save_played_result(store: Database, tool: ToolSpec, arguments: Json, content: str, played_by: str) -> None:
     """The first result stays, so that every model meets the same one."""
-    row = (_played_key(tool, arguments), to_json(content), storable(played_by))
+    row = (played_key(tool, arguments), to_json(content), storable(played_by))
     with store.transaction() as db:
         db.conn.execute("INSERT OR IGNORE INTO played_results VALUES (?, ?, ?)", row)

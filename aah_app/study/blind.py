@@ -1,8 +1,8 @@
 """What an annotator is shown of a session: no model, no verdict, no cost, and nobody else's name."""
 
 import json
-import re
 from dataclasses import replace
+from functools import partial
 
 from aah_app.core import events as ev
 from aah_app.core.brief import brief_of
@@ -11,26 +11,25 @@ from aah_app.core.state import SessionState
 from aah_app.noise.schemas import inline_root
 from aah_app.service.views.session import live_view
 from aah_app.service.views.transcript import Entry, Who, transcript
-from aah_app.study.definition import Study
+from aah_app.study.masking import ModelNames
 
 _FOR_GRADERS = ("request", "text", "call", "result", "question", "failure", "missing", "play", "help", "final")
 
 
-def helper_view(study: Study, name: str, state: SessionState, after: int) -> Json:
-    view = live_view(state, after, blind=True)
-    request = view["request"]
-    if request:
+def helper_view(names: ModelNames, name: str, state: SessionState, after: int) -> Json:
+    view, hide = live_view(state, after, blind=True), partial(names.hidden, state)
+    if request := view["request"]:
         # A call's id has the shape that its provider gives it.
-        view["request"] = request | {"call_id": None, "text": _masked(study, request["text"])}
-    view["unrated"] = [question | {"text": _masked(study, question["text"])} for question in view["unrated"]]
-    return view | {"entries": _entries(study, state, after, name)}
+        view["request"] = request | {"call_id": None, "text": hide(request["text"])}
+    view["unrated"] = [question | {"text": hide(question["text"])} for question in view["unrated"]]
+    return view | {"entries": _entries(names, state, after, name)}
 
 
-def grader_view(study: Study, state: SessionState) -> Json:
+def grader_view(names: ModelNames, state: SessionState, with_expected: bool) -> Json:
     """It does not tell a person's help from a model's either."""
-    entries = _entries(study, state, -1, None)
+    entries = _entries(names, state, -1, None)
     task = state.task
-    expected = task.expect.model_dump(exclude_defaults=True) if task.expect and study.graders_see_expected else None
+    expected = task.expect.model_dump(exclude_defaults=True) if task.expect and with_expected else None
     return {
         "entries": [entry | {"tags": []} for entry in entries if entry["kind"] in _FOR_GRADERS],
         "full_request": brief_of(state).full_request,
@@ -38,7 +37,7 @@ def grader_view(study: Study, state: SessionState) -> Json:
     }
 
 
-def _entries(study: Study, state: SessionState, after: int, viewer: str | None) -> list[Entry]:
+def _entries(names: ModelNames, state: SessionState, after: int, viewer: str | None) -> list[Entry]:
     def anonymous(event: ev.Event) -> ev.Event:
         given = event.body
         if not isinstance(given, ev.HelpGiven) or (given.helper == "human" and given.by == viewer):
@@ -47,16 +46,10 @@ def _entries(study: Study, state: SessionState, after: int, viewer: str | None) 
 
     entries = transcript(replace(state, events=[anonymous(event) for event in state.events]), after, blind=True)
     for entry in entries:
-        if entry["who"] == "agent":
-            entry["text"], entry["code"] = _masked(study, entry["text"]), _masked(study, entry["code"])
+        # A model also writes as a simulated helper or a played tool, and the guard and tools quote it.
+        if entry["who"] != "helper" or viewer is None:
+            entry["text"], entry["code"] = names.hidden(state, entry["text"]), names.hidden(state, entry["code"])
     return entries
-
-
-def _masked(study: Study, text: str) -> str:
-    """A model may sign its answer. Its id is hidden; its style and its nicknames cannot be."""
-    ids = {re.sub(r"@https?://.*", "", spec.partition(":")[2]) for spec in study.models}
-    names = "|".join(re.escape(name) for name in sorted(ids, key=len, reverse=True) if len(name) > 3)
-    return re.sub(rf"(?<!\w)(?:{names})(?!\w)", "[the model]", text, flags=re.IGNORECASE) if names else text
 
 
 def seat_view(state: SessionState, after: int) -> Json:

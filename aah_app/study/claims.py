@@ -1,5 +1,6 @@
 """An annotator's side of the queue. A claim gives one person one session, to work on or to grade, while they stay."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
@@ -20,9 +21,11 @@ _PLACES_TAKEN = f"({_GRADES} AND coalesce(c.outcome, 'done') = 'done')"
 _PUT_BACK = (
     "EXISTS (SELECT 1 FROM claims c WHERE c.assignment = a.id AND +c.annotator = :name AND +c.outcome = 'released')"
 )
-_TO_GRADE = f"""{COUNTED} AND s.ending = 'answered' AND {_PLACES_TAKEN} < :grades AND NOT EXISTS (
-    SELECT 1 FROM claims c WHERE c.assignment = a.id AND +c.annotator = :name
+_MAY_GRADE = """NOT EXISTS (SELECT 1 FROM claims c WHERE c.assignment = a.id AND +c.annotator = {}
     AND (c.job = 'work' OR +c.outcome IN ('done', 'released')))"""
+_TO_GRADE = f"{COUNTED} AND s.ending = 'answered' AND {_PLACES_TAKEN} < :grades AND {_MAY_GRADE.format(':name')}"
+GRADES_GIVEN = f"({_GRADES} AND +c.outcome = 'done')"
+GRADERS_LEFT = f"(SELECT count(*) FROM members m WHERE m.study = :study AND m.active AND {_MAY_GRADE.format('m.name')})"
 # A grader learns the task's answer, so grading waits until nobody can be asked to take the task on.
 _TASK_IS_OVER = f"a.task NOT IN (SELECT a.task FROM {WORK} AND {PERSONAL} AND {OPEN})"
 
@@ -181,6 +184,7 @@ def desk(records: Records, name: str) -> Json:
     )
     return {
         "name": name,
+        "person": hashlib.sha256(records.member(name)["pseudonym"].encode()).hexdigest()[:16],
         "title": study.title or study.id,
         "instructions": study.instructions,
         "consent": study.consent,

@@ -1,4 +1,4 @@
-"""What an annotator may add to a session's log, in the manner of `service/actions.py`."""
+"""What a study's people may add to a session's log, in the manner of `service/actions.py`."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from aah_app.core.errors import Refused
 from aah_app.core.scenario import Json
 from aah_app.core.state import SessionState
 from aah_app.service import actions
-from aah_app.study.definition import Study
+from aah_app.study.definition import RESEARCHER, Study
 
 FLAG = "flagged"
 SEAT = "seat"
@@ -35,12 +35,20 @@ def flag(name: str, text: str, end: bool, state: SessionState) -> list[ev.Body]:
         raise Refused("Say what is wrong with the task.")
     _require_short(text)
     note = ev.Note(text=text, tags=[FLAG], by=name)
-    return [note, *actions.stop(name, state)] if end and not state.ended else [note]
+    notes: list[ev.Body] = [] if note in state.notes else [note]
+    return [*notes, *actions.stop(name, state)] if end and not state.ended else notes
 
 
 def grade(name: str, passed: bool, reason: str, state: SessionState) -> list[ev.Body]:
     _require_short(reason)
     return actions.grade(ev.Verdict(source="human", passed=passed, reason=reason, by=name), state)
+
+
+def settle(passed: bool, reason: str, state: SessionState) -> list[ev.Body]:
+    """The researcher's ruling. The one that stands already is not logged again."""
+    ruling = ev.Verdict(source="human", passed=passed, reason=reason, by=RESEARCHER, settles=True)
+    rulings = [verdict for verdict in state.verdicts if verdict.settles]
+    return [] if rulings[-1:] == [ruling] else actions.grade(ruling, state)
 
 
 def _require_short(text: str) -> None:

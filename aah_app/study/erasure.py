@@ -7,37 +7,54 @@ other sessions are blanked where they stand.
 
 import asyncio
 import json
-from collections import defaultdict
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
 from aah_app.core import events as ev
 from aah_app.core.events import to_json
+from aah_app.core.wording import counted
 from aah_app.service.opening import new_session_id
 from aah_app.service.workbench import Workbench
 from aah_app.store.database import Database
 from aah_app.store.votes import drop_votes
 from aah_app.study import team
 from aah_app.study.contributions import SEAT, is_a_persons
-from aah_app.study.records import WORK, Records
+from aah_app.study.plays import Plays, Result
+from aah_app.study.records import WORK, Records, study_ids
 
 _ERASED = "[erased]"
+_LISTED = "SELECT value FROM json_each(:listed)"
 
 
 class Traces(NamedTuple):
     name: str
     to_delete: set[str]
     to_blank: set[str]
+    played: list[str]
+    """The keys of the stored results that they played."""
 
 
-def warning(records: Records, name: str) -> str:
-    """What erasing would do."""
+def warning(records: Records, name: str) -> tuple[str, list[str]]:
+    """What erasing would do, and a line for each thing that would go."""
     traces = _traces(records, records.member(name)["name"])
-    return (
-        f"Erase {traces.name} for good? Sessions that hold their words, and are deleted with all else in them: "
-        f"{len(traces.to_delete)}. Other sessions that lose their grades or flags: {len(traces.to_blank)}. "
-        "The study's share of the work is assigned afresh. This cannot be undone."
+    question = (
+        f"Erase {traces.name} of the study {records.study.id} for good? Sessions that hold their words, and are "
+        f"deleted with all else in them: {len(traces.to_delete)}. Other sessions that lose their grades or flags: "
+        f"{len(traces.to_blank)}. The study's share of the work is assigned afresh. This cannot be undone."
     )
+    lines = [f"Deleted: {line}" for line in _described(records, traces.to_delete)]
+    lines += [f"Loses their grades, flags and name: {line}" for line in _described(records, traces.to_blank)]
+    if traces.played:
+        lines.append(f"Deleted: {counted(len(traces.played), 'tool result')} that they played")
+    return question, lines
+
+
+def _described(records: Records, sessions: set[str]) -> Iterator[str]:
+    sql = f"SELECT * FROM sessions WHERE id IN ({_LISTED}) ORDER BY study IS :study, task, id"
+    for row in records.rows(sql, listed=to_json(sorted(sessions))):
+        elsewhere = f"of the other study {row['study']}, " if row["study"] not in (None, "", records.study.id) else ""
+        yield f"{row['task']}, {row['setting']} ({elsewhere}{row['origin']} session {row['id']})"
 
 
 async def erase(bench: Workbench, records: Records, name: str) -> str:
@@ -76,27 +93,14 @@ def _traces(records: Records, name: str) -> Traces:
         or (isinstance(body, ev.Note) and SEAT in body.tags)
     }
     practice = records.rows(f"SELECT s.id FROM {WORK} AND a.kind = 'practice' AND a.annotator = :name", name=name)
-    said = [(session, body.text) for session, body in bodies if isinstance(body, ev.HelpGiven) and body.text.strip()]
-    to_delete = shaped | {row["id"] for row in practice if row["id"]} | _reusing(records, said)
-    played = records.rows(
-        "SELECT DISTINCT session FROM events WHERE type = 'tool_result' AND json_extract(data, '$.played_by') = :name",
-        name=name,
-    )
-    to_delete |= {row["session"] for row in played}
-    return Traces(name, to_delete, {session for session, _ in bodies} - to_delete)
-
-
-def _reusing(records: Records, said: list[tuple[str, str]]) -> set[str]:
-    """The reruns, and their forks, in which one of these answers was given again on the same task."""
-    task_of = {row["id"]: row["task"] for row in records.rows("SELECT id, task FROM sessions")}
-    answers = defaultdict(list)
-    for session, text in said:
-        answers[task_of[session]].append(text.strip())
-    reused = records.rows(
-        "SELECT session, data FROM events WHERE type = 'help_given' AND json_extract(data, '$.helper') = 'reused'"
-    )
-    texts = [(row["session"], json.loads(row["data"])["text"]) for row in reused]
-    return {session for session, text in texts if any(answer in text for answer in answers[task_of[session]])}
+    plays = Plays(records)
+    to_delete = shaped | {row["id"] for row in practice if row["id"]}
+    to_delete |= {session for (session, _), player in plays.members_calls().items() if player == name}
+    reruns = f"SELECT session FROM events WHERE seq = 0 AND json_extract(data, '$.source.answers_from') IN ({_LISTED})"
+    to_delete |= {row["session"] for row in records.rows(reruns, listed=to_json(sorted(to_delete)))}
+    stored = records.rows("SELECT key, content FROM played_results WHERE played_by = :name", name=name)
+    played = [row["key"] for row in stored if plays.is_a_members(Result(row["key"], json.loads(row["content"]), name))]
+    return Traces(name, to_delete, {session for session, _ in bodies} - to_delete, played)
 
 
 def _rewrite(records: Records, traces: Traces) -> str:
@@ -109,14 +113,16 @@ def _rewrite(records: Records, traces: Traces) -> str:
                 sql = "UPDATE events SET type = :type, data = :data WHERE session = :session AND seq = :seq"
                 records.change(sql, type=blank.type, data=to_json(blank.model_dump()), session=session, seq=seq)
         records.store.refresh_summary(session)
+    records.change(f"DELETE FROM played_results WHERE key IN ({_LISTED})", listed=to_json(traces.played))
     for sql in (
-        "DELETE FROM played_results WHERE played_by = :name",
         f"DELETE FROM claims WHERE annotator = :name AND assignment IN (SELECT a.id FROM {WORK})",
         "DELETE FROM assignments WHERE study = :study AND annotator = :name AND kind = 'practice'",
         "UPDATE assignments SET annotator = NULL WHERE study = :study AND annotator = :name",
         "DELETE FROM members WHERE study = :study AND name = :name",
     ):
         records.change(sql, name=name)
+    for other in set(study_ids(records.store)) - {records.study.id}:  # its session may have reused their result
+        team.share_out(Records(records.store, other))
     return team.share_out(records)
 
 

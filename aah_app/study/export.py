@@ -13,6 +13,8 @@ from aah_app.service.report.formats import spreadsheet_safe
 from aah_app.store.recordings import write_recordings
 from aah_app.study.contributions import is_a_persons
 from aah_app.study.definition import PLAIN_HELPERS, RESEARCHER
+from aah_app.study.masking import whole_words
+from aah_app.study.plays import Plays
 from aah_app.study.progress import assignment_rows
 from aah_app.study.records import Records, Row
 from aah_app.study.results import events_of, results
@@ -36,18 +38,20 @@ class _Pseudonyms:
     def __init__(self, records: Records) -> None:
         self._of = {member["name"]: member["pseudonym"] for member in records.members()}
         self._machines = {"human", *PLAIN_HELPERS, *records.study.specs}
-        parts = {part for name in self._of for part in (name, *name.split()) if len(part) > 2}
-        self._named = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, parts)) or '(?!)'})(?!\w)", re.IGNORECASE)
+        self._players = Plays(records).members_calls()
+        parts = {*self._of, *(part for name in self._of for part in name.split() if len(part.strip(".")) > 1)}
+        self._named = whole_words(map(re.escape, parts))
 
     def person(self, name: str | None) -> str:
         """Whoever else has acted in a session did so through the researcher's pages."""
         return self._of.get(name, RESEARCHER) if name else ""
 
-    def event(self, event: ev.Event) -> ev.Event:
+    def event(self, session: str, event: ev.Event) -> ev.Event:
         body = event.body
         if isinstance(body, ev.ToolResult) and body.played_by:
             # A stored result may have been played outside the study, by anyone.
-            player = self._of.get(body.played_by, body.played_by if body.played_by in self._machines else "other")
+            outsider = body.played_by if body.played_by in self._machines else "other"
+            player = self._of.get(self._players.get((session, body.call_id)), outsider)
             return event._replace(body=body.model_copy(update={"played_by": player}))
         if is_a_persons(body):
             return event._replace(body=body.model_copy(update={"by": self.person(getattr(body, "by", ""))}))
@@ -55,7 +59,9 @@ class _Pseudonyms:
 
     def are_typed_in(self, events: list[ev.Event], seated: bool) -> bool:
         typed = [body for _, _, body in events if is_a_persons(body) or (seated and isinstance(body, ev.Reply))]
-        return any(self._named.search(getattr(body, field, "")) for body in typed for field in ("text", "reason"))
+        texts = [getattr(body, field, "") for body in typed for field in ("text", "reason")]
+        calls = [call for body in typed if isinstance(body, ev.Reply) for call in body.calls]
+        return any(map(self._named.search, [*texts, *(str(call.arguments) for call in calls)]))
 
 
 def export(records: Records, folder: Path) -> Exported:
@@ -69,7 +75,7 @@ def export(records: Records, folder: Path) -> Exported:
             if events := records.store.events(row["session"]):
                 if names.are_typed_in(events, row["kind"] == "seat"):
                     mentions.append(row["session"])
-                yield [names.event(event) for event in events]
+                yield [names.event(row["session"], event) for event in events]
 
     written = write_recordings(sessions(), folder / "recordings")
     # The plan's order follows the list of annotators, so it would give the pseudonyms away.
@@ -82,7 +88,8 @@ def export(records: Records, folder: Path) -> Exported:
     _write_csv(folder / "grades.csv", _GRADE_COLUMNS, sorted(grades, key=lambda row: row["session"]))
     found = results(records)
     summary = {"format": EXPORT_FORMAT, "study": records.study.model_dump(), **found}
-    summary["disagreements"] = sorted(open_one["session"] for open_one in found["disagreements"])
+    for key in ("disagreements", "short_of_graders"):  # their grades bear real names
+        summary[key] = sorted(open_one["session"] for open_one in found[key])
     (folder / "study.json").write_text(json.dumps(summary, indent=2) + "\n", encoding="utf-8")
     return Exported(written, mentions)
 

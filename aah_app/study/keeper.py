@@ -20,6 +20,7 @@ from aah_app.store.sessions import Store
 from aah_app.study import claims
 from aah_app.study.beginning import begin
 from aah_app.study.definition import PLAIN_HELPERS, RESEARCHER, Design, Study
+from aah_app.study.masking import ModelNames
 from aah_app.study.records import COUNTED, OPEN, WORK, Records, Row
 from aah_app.tasks.load import load_scenarios
 
@@ -68,6 +69,7 @@ class Keeper:
     def __init__(self, bench: Workbench, records: Records) -> None:
         self.bench = bench
         self.records = records
+        self.model_names = ModelNames(records.study, bench.models)
         self._jobs: dict[str, asyncio.Task[None]] = {}
         self._failures: Counter[str] = Counter()
         self._not_before: dict[str, float] = {}

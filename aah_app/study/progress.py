@@ -6,9 +6,10 @@ from statistics import median
 
 from aah_app.core.scenario import Json
 from aah_app.study import team
+from aah_app.study.claims import GRADERS_LEFT, GRADES_GIVEN
 from aah_app.study.contributions import FLAG
 from aah_app.study.records import COUNTED, UNCLAIMED, WORK, Records, Row
-from aah_app.study.results import events_of
+from aah_app.study.results import SETTLED, events_of
 
 _STAGE = f"""CASE WHEN a.withdrawn THEN 'withdrawn' WHEN s.status = 'ended' THEN 'done'
     WHEN s.status = 'error' THEN 'error' WHEN NOT {UNCLAIMED} THEN 'claimed'
@@ -21,8 +22,8 @@ def assignment_rows(records: Records) -> list[Row]:
     return records.rows(
         f"SELECT a.*, {_STAGE} AS stage, {_TOKENS} AS tokens, s.ending, s.passed, s.grader, s.questions, s.human_ms, "
         "EXISTS (SELECT 1 FROM claims c WHERE c.assignment = a.id AND c.job = 'work') AS opened, "
-        "(SELECT count(*) FROM claims c WHERE c.assignment = a.id AND c.job = 'grade' AND +c.outcome = 'done') "
-        f"AS grades FROM {WORK} AND {COUNTED} ORDER BY a.id"
+        f"{GRADES_GIVEN} AS grades, {GRADERS_LEFT} AS graders_left, {SETTLED} AS settled "
+        f"FROM {WORK} AND {COUNTED} ORDER BY a.id"
     )
 
 
@@ -35,16 +36,21 @@ def progress(records: Records) -> Json:
     gradable = [row for row in rows if row["ending"] == "answered"]
     still_open = [row for row in rows if row["kind"] != "alone" and row["stage"] not in ("done", "withdrawn")]
     waiting_since = [waits.asked[r["session"]] for r in rows if r["stage"] == "waiting" and r["session"] in waits.asked]
+    grades = sum(min(row["grades"], study.grades_per_session) for row in gradable)
+    wanted = sum(_grades_wanted(row, study.grades_per_session) for row in gradable)
+    ties = sum(row["grader"] == "human" and row["passed"] is None for row in rows)
     return {
         "id": study.id,
         "title": study.title or study.id,
         "paused": records.paused,
+        "complete": all(row["stage"] in ("done", "withdrawn") for row in rows) and grades == wanted and not ties,
         **_counts(rows),
         "finished_alone": sum(r["stage"] == "done" and r["kind"] == "help" and not r["opened"] for r in rows),
         "unassigned": sum(row["annotator"] is None for row in still_open),
         "abandoned": sum(row["abandoned"] for row in still_open),
-        "grades": sum(min(row["grades"], study.grades_per_session) for row in gradable),
-        "grades_wanted": len(gradable) * study.grades_per_session,
+        "grades": grades,
+        "grades_wanted": wanted,
+        "ties": ties,
         "longest_wait_seconds": time.time() - min(waiting_since) if waiting_since else None,
         "answer_seconds": _median([seconds for each in waits.answering.values() for seconds in each]),
         "model_wait_seconds": _median([seconds for each in waits.for_model.values() for seconds in each]),
@@ -55,11 +61,16 @@ def progress(records: Records) -> Json:
         "annotators": _annotators(records, rows, waits),
         "flags": [
             {key: note[key] for key in ("session", "task", "by", "text")}
-            for note in events_of(records, "note")
+            for note in events_of(records, "note", with_practice=True)
             if FLAG in note["tags"]
         ],
         "errors": _errors(records),
     }
+
+
+def _grades_wanted(row: Row, each: int) -> int:
+    """A ruling makes up for the grades that nobody is left to give."""
+    return min(each, row["grades"] + row["graders_left"]) if row["settled"] else each
 
 
 def _counts(rows: list[Row]) -> Json:
@@ -127,6 +138,6 @@ def _annotators(records: Records, rows: list[Row], waits: _Waits) -> list[Json]:
 
 def _errors(records: Records) -> list[Json]:
     failing = {row["session"] for row in records.rows(f"SELECT a.session FROM {WORK} AND s.status = 'error'")}
-    events = events_of(records, "interrupted") if failing else []
+    events = events_of(records, "interrupted", with_practice=True) if failing else []
     latest = {event["session"]: event["message"] for event in events if event["session"] in failing}
     return [{"message": message, "sessions": count} for message, count in Counter(latest.values()).most_common(5)]

@@ -7,20 +7,33 @@ from statistics import fmean
 from aah_app.core.scenario import FAILURE_SETTINGS, Json
 from aah_app.scoring.statistics import paired
 from aah_app.study.agreement import Labels, bootstrap_interval, cohen_kappa, krippendorff_alpha
+from aah_app.study.claims import GRADERS_LEFT, GRADES_GIVEN
 from aah_app.study.records import COUNTED, WORK, Records, Row
 
+SETTLED = """EXISTS (
+    SELECT 1 FROM events e WHERE e.session = a.session AND e.type = 'verdict' AND json_extract(e.data, '$.settles'))"""
 _ALL_MODELS = "all models"
 
 
-def events_of(records: Records, *types: str) -> list[Row]:
+def events_of(records: Records, *types: str, with_practice: bool = False) -> list[Row]:
     """The counted sessions' events of these types, in order, each with its session, task and time."""
     rows = records.rows(
         "SELECT a.session, a.task, e.at, e.data FROM assignments a JOIN events e ON e.session = a.session "
-        f"WHERE a.study = :study AND {COUNTED} AND e.type IN (SELECT value FROM json_each(:types)) "
+        f"WHERE a.study = :study AND ({COUNTED} OR :with_practice) AND e.type IN (SELECT value FROM json_each(:types)) "
         "ORDER BY a.id, e.seq",
         types=json.dumps(types),
+        with_practice=with_practice,
     )
     return [json.loads(row.pop("data")) | row for row in rows]
+
+
+def short_of_graders(records: Records) -> list[Row]:
+    """The unsettled sessions that cannot get all their grades: the rest of the team has helped in or skipped them."""
+    return records.rows(
+        f"SELECT a.session, a.task FROM {WORK} AND {COUNTED} AND s.ending = 'answered' "
+        f"AND {GRADES_GIVEN} < :grades AND {GRADES_GIVEN} + {GRADERS_LEFT} < :grades AND NOT {SETTLED} ORDER BY a.id",
+        grades=records.study.grades_per_session,
+    )
 
 
 def results(records: Records) -> Json:
@@ -35,16 +48,22 @@ def results(records: Records) -> Json:
         row["id"]: bool(row["passed"])
         for row in records.rows(f"SELECT s.id, s.passed FROM {WORK} AND s.grader = 'human' AND s.passed IS NOT NULL")
     }
+
+    def to_settle(session: str, task: str) -> Json:
+        given = [{key: grade[key] for key in ("by", "passed", "reason")} for grade in grades.get(session, {}).values()]
+        return {"session": session, "task": task, "grades": given}
+
+    disagreements = [
+        to_settle(session, next(iter(given.values()))["task"]) | {"tied": session not in people}
+        for session, given in grades.items()
+        if session not in settled and len({grade["passed"] for grade in given.values()}) > 1
+    ]
     return {
         "among_people": _among_people([list(given.values()) for given in grades.values()]),
         "people_and_judge": _against(people, verdicts, "judge"),
         "people_and_checks": _against(people, verdicts, "check"),
-        "disagreements": [
-            {"session": session, "task": next(iter(given.values()))["task"]}
-            | {"grades": [{key: grade[key] for key in ("by", "passed", "reason")} for grade in given.values()]}
-            for session, given in grades.items()
-            if session not in settled and len({grade["passed"] for grade in given.values()}) > 1
-        ],
+        "disagreements": sorted(disagreements, key=lambda disputed: not disputed["tied"]),
+        "short_of_graders": [to_settle(row["session"], row["task"]) for row in short_of_graders(records)],
         "help": _help_comparison(records),
     }
 

@@ -47,8 +47,13 @@ def invite(records: Records, name: str) -> str:
 
 
 def uninvited(records: Records) -> list[str]:
-    linked = {row["name"] for row in records.rows("SELECT name FROM links WHERE study = :study")}
+    linked = link_marks(records)
     return [member["name"] for member in records.members() if member["active"] and member["name"] not in linked]
+
+
+def link_marks(records: Records) -> dict[str, str]:
+    """By name, the start of each live link's hash, by which a page knows that a link it shows has ended."""
+    return {row["name"]: row["digest"][:8] for row in records.rows("SELECT * FROM links WHERE study = :study")}
 
 
 def revoke(records: Records, name: str) -> str:

@@ -15,6 +15,7 @@ from aah_app.store.database import storable
 from aah_app.store.links import live_link
 from aah_app.store.sessions import Store
 from aah_app.ui.context import App
+from aah_app.ui.responses import AsciiJson
 
 Role = Literal["researcher", "annotator", "audience", "nobody"]
 
@@ -103,5 +104,7 @@ def sign_in(response: Response, request: Request, app: App, identity: Identity) 
     response.set_cookie(name, value, max_age=_LOGIN_SECONDS, httponly=True, samesite="lax", secure=secure)
 
 
-def sign_out(response: Response, app: App, role: Role) -> None:
+def signed_out(app: App, role: Role) -> Response:
+    response = AsciiJson({})
     response.delete_cookie(Logins(app.bench.store).cookie(Identity(role))[0])
+    return response

@@ -15,8 +15,9 @@ from aah_app.core.state import SessionState
 from aah_app.service import actions
 from aah_app.service.workbench import Decide
 from aah_app.study import blind, claims, contributions
+from aah_app.study.masking import ModelNames
 from aah_app.study.records import Records
-from aah_app.ui.access import Identity, allow
+from aah_app.ui.access import Identity, allow, signed_out
 from aah_app.ui.context import App
 from aah_app.ui.login import ANNOTATORS_PAGE
 from aah_app.ui.plain import plain_page
@@ -65,6 +66,10 @@ def router(app: App) -> APIRouter:
 
     annotator = Depends(at_work)
 
+    def model_names() -> ModelNames:
+        assert app.keeper is not None
+        return app.keeper.model_names
+
     async def write(change: Callable[..., None], who: Annotator, *arguments: Any) -> Response:
         await bench.writer.submit(partial(change, *who, *arguments))
         return AsciiJson({})
@@ -79,7 +84,7 @@ def router(app: App) -> APIRouter:
     def view(who: Annotator, state: SessionState, after: int) -> Json:
         if state.config.model == ev.HUMAN_AGENT:
             return blind.seat_view(state, after)
-        return blind.helper_view(who.records.study, who.name, state, after) | {"activity": activity(who, state)}
+        return blind.helper_view(model_names(), who.name, state, after) | {"activity": activity(who, state)}
 
     def activity(who: Annotator, state: SessionState) -> Json | None:
         claims.held(*who, state.id, "work")
@@ -89,6 +94,10 @@ def router(app: App) -> APIRouter:
     @routes.get("", dependencies=[Depends(allow("annotator"))])
     async def page() -> Response:
         return plain_page("AAH study", "annotate", ["session", "panel", "annotate"])
+
+    @routes.post("/logout", dependencies=[Depends(allow("annotator"))])
+    def log_out() -> Response:
+        return signed_out(app, "annotator")
 
     @routes.get("/desk")
     def desk(who: Annotator = annotator) -> Response:
@@ -148,7 +157,8 @@ def router(app: App) -> APIRouter:
     @routes.get("/sessions/{session}/grade")
     async def read_for_grading(session: str, who: Annotator = annotator) -> Response:
         claims.held(*who, session, "grade")
-        return AsciiJson(blind.grader_view(who.records.study, await bench.log(session).latest()))
+        state = await bench.log(session).latest()
+        return AsciiJson(blind.grader_view(model_names(), state, who.records.study.graders_see_expected))
 
     @routes.post("/sessions/{session}/grade")
     async def grade(session: str, form: GradeForm, who: Annotator = annotator) -> Response:

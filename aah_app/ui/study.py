@@ -11,20 +11,18 @@ from typing import Literal
 from fastapi import APIRouter, Depends
 from fastapi.responses import Response
 
-from aah_app.core import events as ev
 from aah_app.core.errors import Refused
 from aah_app.core.scenario import Record
-from aah_app.service import actions
-from aah_app.study import blind, team
-from aah_app.study.definition import RESEARCHER
+from aah_app.study import blind, contributions, team
 from aah_app.study.erasure import erase, warning
 from aah_app.study.export import export, mentions_warning
 from aah_app.study.keeper import Keeper, exclusively
+from aah_app.study.masking import ModelNames
 from aah_app.study.progress import progress
 from aah_app.study.records import Records, study_ids
 from aah_app.study.results import results
 from aah_app.ui import layout
-from aah_app.ui.access import allow
+from aah_app.ui.access import allow, signed_out
 from aah_app.ui.context import App
 from aah_app.ui.responses import AsciiJson
 
@@ -65,8 +63,14 @@ def router(app: App) -> APIRouter:
     def read_progress(study: str = "") -> Response:
         known = study_ids(store)
         chosen = study or (app.keeper.records.study.id if app.keeper else next(iter(known), ""))
-        found = progress(Records(store, chosen)) if chosen else {}
-        return AsciiJson(found | {"studies": known, "served": keeper_of(chosen) is not None})
+        records = Records(store, chosen) if chosen else None
+        found = progress(records) | {"links": team.link_marks(records)} if records else {}
+        served = keeper_of(chosen) is not None
+        return AsciiJson(found | {"studies": known, "served": served, "logged_in": app.options.needs_login})
+
+    @routes.post("/logout")
+    def log_out() -> Response:
+        return signed_out(app, "researcher")
 
     @routes.get("/results")
     def read_results(study: str) -> Response:
@@ -75,13 +79,12 @@ def router(app: App) -> APIRouter:
     @routes.get("/disputed")
     def disputed(study: str, session: str) -> Response:
         """Blind like a grader's view, with the expected answer."""
-        shown = Records(store, study).study.model_copy(update={"graders_see_expected": True})
-        return AsciiJson(blind.grader_view(shown, store.state(session)))
+        names = ModelNames(Records(store, study).study, bench.models)
+        return AsciiJson(blind.grader_view(names, store.state(session), with_expected=True))
 
     @routes.post("/ruling")
     async def rule(form: RulingForm) -> Response:
-        ruling = ev.Verdict(source="human", passed=form.passed, reason=form.reason, by=RESEARCHER, settles=True)
-        await bench.act(form.session, partial(actions.grade, ruling))
+        await bench.act(form.session, partial(contributions.settle, form.passed, form.reason))
         return AsciiJson({"message": f"Settled as a {'pass' if form.passed else 'fail'}."})
 
     @routes.post("/change")
@@ -100,7 +103,10 @@ def router(app: App) -> APIRouter:
 
     @routes.post("/invite")
     def invite(form: PersonForm) -> Response:
-        return AsciiJson({"link": team.invite(Records(store, form.study), form.name)})
+        records = Records(store, form.study)
+        with records.transaction():
+            link = team.invite(records, form.name)
+            return AsciiJson({"link": link, "mark": team.link_marks(records)[records.active_name(form.name)]})
 
     @routes.post("/retry")
     async def retry(form: StudyForm) -> Response:
@@ -111,7 +117,8 @@ def router(app: App) -> APIRouter:
 
     @routes.get("/erase")
     def before_erasing(study: str, name: str) -> Response:
-        return AsciiJson({"warning": warning(Records(store, study), name)})
+        question, losses = warning(Records(store, study), name)
+        return AsciiJson({"warning": question, "losses": losses})
 
     @routes.post("/erase")
     async def erase_annotator(form: PersonForm) -> Response:

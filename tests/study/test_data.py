@@ -5,6 +5,7 @@ import csv
 import io
 import json
 import zipfile
+from contextlib import closing
 
 import krippendorff
 import pytest
@@ -16,15 +17,18 @@ from aah_app.cli import build_app
 from aah_app.core import events as ev
 from aah_app.core.errors import AahError
 from aah_app.service import forks
+from aah_app.store.sessions import Store
+from aah_app.study.export import export
 from aah_app.study.keeper import exclusively
+from tests.support.sessions import Script
 from tests.support.study import Parrot, served, until, write_study
 
 TEAM = ["Ana", "Ben", "Cy"]
 
 
-async def aah(*arguments):
+async def aah(*arguments, typed=None):
     invoke = CliRunner().invoke
-    return await asyncio.to_thread(invoke, build_app(), list(map(str, arguments)), catch_exceptions=False)
+    return await asyncio.to_thread(invoke, build_app(), list(map(str, arguments)), typed, catch_exceptions=False)
 
 
 async def grade_all(person, grade):
@@ -193,3 +197,118 @@ async def test_erasure_reaches_sessions_that_reused_a_played_result(tmp_path):
     await aah("study", "erase", path, "zenobia", "--yes", "--db", tmp_path / "study.db")
     assert b"zenobia" not in on_disk(tmp_path)
     assert b"zz-played" not in on_disk(tmp_path)
+
+
+def with_played_pier(path):
+    file = path.with_name("ferry.json")
+    data = json.loads(file.read_text())
+    data["tools"][0] = {key: value for key, value in data["tools"][0].items() if key != "table"} | {"played": True}
+    data["tasks"][1] |= {
+        "query": "Which pier does the ferry to Molt leave from?",
+        "calls": [{"tool": "find_pier", "arguments": {"island": "Molt"}}],
+        "underspecified": None,
+    }
+    file.write_text(json.dumps(data))
+    return path
+
+
+async def play_in_study(folder, study_id, task, text, name="a1"):
+    """Without `text`, the session finds the result stored."""
+    keys = {"id": study_id, "annotators": [name], "settings": ["perfect"], "tasks": [task]}
+    async with served(with_played_pier(write_study(folder, 2, **keys))) as study:
+        await study.run_ahead()
+        if text:
+            person = await study.annotator(name)
+            await person.next()
+            await person.do("help", action="stand_in", request="r1", text=text)
+            await person.view("ended")
+        return study.records.rows("SELECT session FROM assignments WHERE study = :study")[0]["session"]
+
+
+async def test_erasure_spares_a_namesake_in_another_study_and_lists_what_goes(tmp_path):
+    mine = await play_in_study(tmp_path, "one", "t0", "zz-mine")
+    namesakes = await play_in_study(tmp_path, "two", "t1", "zz-namesake")
+    reusing_mine = await play_in_study(tmp_path, "three", "t0", None)
+    reusing_namesakes = await play_in_study(tmp_path, "four", "t1", None)
+    db = ("--db", tmp_path / "study.db")
+
+    await aah("study", "export", "three", "--out", tmp_path / "out", *db)
+    assert '"played_by":"other"' in (tmp_path / "out" / "recordings" / f"{reusing_mine}.jsonl").read_text()
+
+    asked = (await aah("study", "erase", "one", "a1", *db, typed="y\n")).stdout
+    assert b"zz-mine" not in on_disk(tmp_path)
+    with closing(Store(db[1])) as store:
+        assert set(store.session_ids()) == {namesakes, reusing_namesakes}
+        assert store.query("SELECT content FROM played_results") == [{"content": '"zz-namesake"'}]
+        assert store.query("SELECT annotator FROM assignments WHERE study = 'three' AND kind = 'help'") == [
+            {"annotator": "a1"}
+        ]
+    assert f"ferry/t0, perfect (study session {mine})" in asked
+    assert f"of the other study three, study session {reusing_mine}" in asked
+    assert "1 tool result that they played" in asked
+    assert namesakes not in asked
+
+
+async def test_erasure_spares_a_rerun_of_someone_else_who_gave_the_same_answer(tmp_path):
+    async with served(write_study(tmp_path, 1, overlap=2)) as study:
+        anas, bens = [await (await study.annotator(name)).complete() for name in ("Ana", "Ben")]
+        await aah("rerun", "--db", study.store.path, "--scenarios", tmp_path / "ferry.json", "--model", "reference")
+        await study.researcher.post("study/erase", study="trial", name="Ana")
+        reruns = study.store.session_ids("helper = 'reused'")
+        assert [study.store.state(rerun).started.source["answers_from"] for rerun in reruns] == [bens]
+        assert not study.store.has(anas)
+
+
+@pytest.mark.parametrize(("name", "typed"), [("Bo", "Skarra, says bo."), ("Li Na", "Na: Skarra"), ("李明", "李明です")])
+async def test_the_export_warns_of_a_short_name(tmp_path, name, typed):
+    async with served(write_study(tmp_path, annotators=[name])) as study:
+        person = await study.annotator(name)
+        await person.complete("Skarra, by boat, naturally")
+        named = await person.complete(typed)
+        assert export(study.records, tmp_path / "out").mentions == [named]
+
+
+async def taken_over(study):
+    """One session, abandoned by its owner and finished by a second person. Returns the third."""
+    await study.run_ahead()
+    people = sorted((await study.progress())["annotators"], key=lambda person: -person["sessions"])
+    owner, second, third = [await study.annotator(person["name"]) for person in people]
+    await owner.next()
+    study.walk_away(people[0]["name"])
+    await second.complete()
+    return third
+
+
+@pytest.mark.parametrize("remedy", ["a ruling", "a newcomer"])
+async def test_a_grade_that_nobody_is_left_to_give_is_reported_and_can_be_made_up_for(tmp_path, remedy):
+    async with served(write_study(tmp_path, 1, annotators=TEAM, grades_per_session=2)) as study:
+        third = await taken_over(study)
+        await grade_all(third, lambda _: {"passed": True})
+        [short] = (await study.results())["short_of_graders"]
+        assert not (await study.progress())["complete"]
+        status = await aah("study", "status", "trial", "--db", study.store.path)
+        assert "Too few people are left to grade 1 session" in status.stdout
+        export(study.records, tmp_path / "out")
+        assert short["grades"][0]["by"] not in (tmp_path / "out" / "study.json").read_text()
+        if remedy == "a ruling":
+            await study.researcher.post("study/ruling", session=short["session"], passed=True)
+        else:
+            await study.change("add", name="Dee")
+            await grade_all(await study.annotator("Dee"), lambda _: {"passed": True})
+        assert (await study.results())["short_of_graders"] == []
+        assert (await study.progress())["complete"]
+
+
+async def test_a_tie_keeps_a_study_from_being_complete_and_a_ruling_sent_twice_is_logged_once(tmp_path):
+    async with served(
+        write_study(tmp_path, 1, annotators=TEAM, grades_per_session=2, models=["alone"]), alone=Script("P-14")
+    ) as study:
+        await study.run_ahead()
+        for name, passed in (("Ana", True), ("Ben", False)):
+            await grade_all(await study.annotator(name), lambda _, passed=passed: {"passed": passed})
+        [session] = study.store.session_ids()
+        before = await study.progress()
+        await asyncio.gather(*(study.researcher.post("study/ruling", session=session, passed=True) for _ in range(2)))
+        assert sum(verdict.settles for verdict in study.store.state(session).verdicts) == 1
+        assert (before["grades"], before["grades_wanted"], before["ties"], before["complete"]) == (2, 2, 1, False)
+        assert (await study.progress())["complete"]

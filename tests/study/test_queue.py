@@ -6,6 +6,7 @@ import pytest
 from aah_app.core.errors import AahError
 from aah_app.models.base import ModelError
 from aah_app.study import claims
+from aah_app.study.team import PRACTICE_TASK
 from tests.support.study import Parrot, served, until, write_study
 
 
@@ -238,3 +239,21 @@ async def test_a_begun_study_takes_new_texts_and_no_new_design(tmp_path):
         with pytest.raises(AahError, match=f"has changed since: {changed}"):
             async with served(write_study(tmp_path, **keys)):
                 pass
+
+
+async def test_a_flag_from_practice_reaches_the_researcher_once(tmp_path):
+    async with served(write_study(tmp_path, practice=True)) as study:
+        ana = await study.annotator("Ana")
+        await until(ana.next)
+        for _ in range(2):
+            await ana.do("flag", text="I do not understand the brief.")
+        assert [(flag["task"], flag["by"]) for flag in (await study.progress())["flags"]] == [(PRACTICE_TASK, "Ana")]
+
+
+async def test_logging_out_ends_the_login_in_this_browser_and_keeps_the_claim(tmp_path):
+    async with served(write_study(tmp_path)) as study:
+        ana = await study.annotator("Ana")
+        session = await until(ana.next)
+        await ana.post("annotate/logout")
+        await ana.answer(expect=401)
+        assert (await (await study.annotator("Ana")).desk())["claim"]["session"] == session

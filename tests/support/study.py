@@ -130,7 +130,7 @@ class Served:
         self.researcher = Person(server)
 
     async def annotator(self, name, agree=True):
-        link = (await self.researcher.post("study/invite", study="trial", name=name))["link"]
+        link = (await self.researcher.post("study/invite", study=self.records.study.id, name=name))["link"]
         person = await Annotator(self.server).log_in(link)
         if agree:
             await person.post("annotate/consent", digest=(await person.desk())["consent_digest"])

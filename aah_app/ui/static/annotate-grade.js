@@ -1,9 +1,10 @@
 // One finished session, to be graded blind.
-import { button, choiceButtons } from "./composer.js";
+import { button } from "./composer.js";
 import { Draft } from "./draft.js";
 import { get, post } from "./http.js";
 import { el, facts, fill, renderEntry } from "./session.js";
 
+const BETWEEN_LETTERS_MS = 600;
 const CHECKS = {
   contains: "The answer contains",
   any_of: "It contains one of",
@@ -53,16 +54,12 @@ export class GradePanel {
     reason.value = this.draft.text;
     reason.addEventListener("input", () => this.draft.update({ text: reason.value }));
     // A grade cannot be taken back, so one key chooses it and another sends it.
-    let chosen;
-    const send = button(["Send grade", el("kbd", { "aria-hidden": true }, "Enter")], () => this.grade(chosen), { kind: "primary" });
-    send.disabled = true;
-    reason.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && send.click());
-    const options = [["Pass", true, { key: "P", kind: "pass" }], ["Fail", false, { key: "F", kind: "fail" }]];
-    const choices = choiceButtons(options, (passed) => {
-      chosen = passed;
-      send.disabled = false;
-      send.focus();
-    });
+    const send = button(["Send grade", el("kbd", { "aria-hidden": true }, "Enter")], () => this.grade(), { kind: "primary" });
+    const choices = [["Pass", true], ["Fail", false]].map(([label, passed]) =>
+      button(label, () => this.choose(passed), { key: label[0], kind: label.toLowerCase() }),
+    );
+    Object.assign(this, { reason, send, choices });
+    this.choose(null);
     fill(this.transcript, view.entries.map(renderEntry));
     fill(this.aim, renderAim(view));
     this.foot.append(
@@ -71,8 +68,35 @@ export class GradePanel {
     );
   }
 
-  async grade(passed) {
+  choose(passed) {
+    this.chosen = passed;
+    this.choices.forEach((choice, index) => choice.setAttribute("aria-pressed", passed === (index === 0)));
+    this.send.disabled = passed === null;
+  }
+
+  /** P and F choose. Any other letter shows that they are writing, so the word goes into the reason and chooses nothing. */
+  onKey(event) {
+    const { reason } = this;
+    if (!reason || event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.isComposing) return;
+    if (event.key === "Enter") return void (event.target.closest("button, summary, textarea") || this.send.click());
+    if (event.key?.length !== 1 || event.target.closest("input, textarea")) return;
+    if (!(event.timeStamp < this.word?.until)) this.word = { letters: "", before: this.chosen };
+    this.word.until = event.timeStamp + BETWEEN_LETTERS_MS;
+    const letter = /^[a-z]$/i.test(event.key) ? event.key.toUpperCase() : event.code.slice(3);
+    if (letter === "P" || letter === "F") {
+      this.word.letters += event.key;
+      this.choose(letter === "P");
+    } else if (event.key !== " ") {
+      this.choose(this.word.before);
+      reason.value += this.word.letters;
+      this.word = null;
+      reason.focus();
+    }
+  }
+
+  async grade() {
     if (this.sending) return;
+    const passed = this.chosen;
     this.sending = true;
     try {
       await post(`${this.options.url}/grade`, { passed, reason: this.draft.text });

@@ -1,6 +1,7 @@
 // A person in the agent's seat: choose a tool and its arguments, or give the final answer.
 import { frame } from "./annotate-grade.js";
 import { button } from "./composer.js";
+import { Draft } from "./draft.js";
 import { Feed } from "./feed.js";
 import { post } from "./http.js";
 import { chip, el, fill, renderEntry } from "./session.js";
@@ -24,12 +25,14 @@ function hint(schema, required) {
 }
 
 export class SeatPanel {
-  constructor(options) {
+  constructor(session, options) {
     this.options = options;
+    this.answer = new Draft(`${session}-seat-answer`);
+    this.call = new Draft(`${session}-seat-call`); // its text is the chosen tool's name
     this.transcript = el(".transcript", { role: "log", "aria-label": "Transcript", tabindex: 0 });
     this.notice = el("p.banner.bad.notice", { role: "alert", hidden: "" });
     this.form = el(".stack");
-    this.tools = el("section.card");
+    this.tools = el("section.card.brief");
     const head = [el("strong", "You are the agent"), options.practice && chip("practice")];
     this.node = frame(head, this.transcript, el(".session-foot.stack.yours", this.notice, this.form), this.tools, options.side);
     this.feed = new Feed(options.url, { onView: (view) => this.update(view), onConnection() {}, onRefusal: options.onRefusal });
@@ -40,12 +43,16 @@ export class SeatPanel {
     this.view = view;
     this.transcript.append(...view.entries.map(renderEntry));
     this.node.dataset.status = view.status;
-    if (changed) this.choose(null);
+    if (this.call.turn !== view.turns_left) this.call.update({ text: "", typed: {}, turn: view.turns_left });
+    if (view.entries.some((entry) => entry.kind === "final")) this.answer.update({ text: "" });
+    if (changed) this.choose(view.tools.find((tool) => tool.name === this.call.text), true);
     this.options.onView(view);
   }
 
-  choose(chosen) {
+  choose(chosen, unasked = false) {
     const { status, tools } = this.view;
+    const writingElsewhere = this.options.side.contains(document.activeElement);
+    this.call.update({ text: chosen?.name ?? "" });
     const card = (tool) =>
       el(
         "button.btn.seat-tool",
@@ -58,25 +65,31 @@ export class SeatPanel {
     else if (status === "ended") {
       fill(this.form, el(".line", el("span.banner.verdict", "Done"), button("Next", this.options.onNext, { key: "N", kind: "primary" })));
     } else fill(this.form, el("p.muted", status === "running" ? "The tool is running…" : "This session is held up. Wait, or put it back."));
-    this.form.querySelector(".field")?.focus({ preventScroll: true });
+    // An Enter that was meant for the call, or for a flag, must not send a final answer.
+    if (!unasked || !(writingElsewhere || this.answer.text)) this.form.querySelector(".field")?.focus({ preventScroll: unasked });
     this.transcript.scrollTop = this.transcript.scrollHeight;
   }
 
   formOf(turn, ...children) {
     const onsubmit = async (event) => {
       event.preventDefault();
+      if (this.sending) return;
+      this.sending = true;
       this.notice.hidden = true;
       try {
         await post(`${this.options.url}/turn`, { seen: this.view.seq, ...turn() });
       } catch (error) {
         Object.assign(this.notice, { hidden: false, textContent: error.message });
       }
+      this.sending = false;
     };
     return el("form.stack", { onsubmit }, children);
   }
 
   answerForm() {
     const answer = el("input.field.annotate-reason", { "aria-label": "Final answer", placeholder: "Final answer", autocomplete: "off" });
+    answer.value = this.answer.text;
+    answer.addEventListener("input", () => this.answer.update({ text: answer.value }));
     return this.formOf(
       () => ({ text: answer.value }),
       el("p", el("b", "Your turn: "), "choose one of your tools, or give your final answer. ", el("span.muted", `Turns left: ${this.view.turns_left}`)),
@@ -87,6 +100,16 @@ export class SeatPanel {
   callForm(tool) {
     const { properties = {}, required = [] } = tool.parameters;
     const fields = Object.entries(properties).map(([name, schema]) => ({ name, schema, input: el("input.field", { autocomplete: "off" }) }));
+    const typed = (this.call.typed[`of ${tool.name}`] ??= []);
+    fields.forEach(({ input }, index) => {
+      input.value = typed[index] ?? "";
+      input.addEventListener("input", () => ((typed[index] = input.value), this.call.update({})));
+      // A call counts, so Enter first leads through the required fields that are still empty.
+      input.addEventListener("keydown", (event) => {
+        const empty = fields.find((field) => required.includes(field.name) && field.input.value === "");
+        if (event.key === "Enter" && !event.isComposing && empty) event.preventDefault(), empty.input.focus();
+      });
+    });
     const given = () => fields.filter(({ input }) => input.value !== "").map(({ name, schema, input }) => [name, parsed(input.value, schema)]);
     return this.formOf(
       () => ({ tool: tool.name, arguments: Object.fromEntries(given()) }),

@@ -2,8 +2,9 @@
 import { Alerts } from "./annotate-alerts.js";
 import { GradePanel } from "./annotate-grade.js";
 import { SeatPanel } from "./annotate-seat.js";
+import { singleClicks } from "./clicks.js";
 import { button } from "./composer.js";
-import { Draft } from "./draft.js";
+import { Draft, setPerson } from "./draft.js";
 import { get, post } from "./http.js";
 import { SessionPanel } from "./panel.js";
 import { chip, el, fill } from "./session.js";
@@ -12,6 +13,7 @@ import { pressShortcut } from "./shortcuts.js";
 const BASE = "/aah/annotate";
 const POLL_MS = 2000;
 const POLL_IN_SESSION_MS = 15000; // the session's own stream tells all that is urgent
+const LOGGED_OUT = "You are logged out";
 const OFFLINE = "The server cannot be reached. Nothing is lost; this page keeps trying.";
 
 export const mount = (main) => new Desk(main);
@@ -30,6 +32,9 @@ function standing(desk) {
   return ["All done. Thank you!", "Everything is saved, and you can close this page."];
 }
 
+const statusCard = (heading, text, action) =>
+  el("section.card.stack.annotate-card.annotate-idle", { role: "status" }, el("h2.annotate-heading", heading), el("p.muted", text), action);
+
 class Desk {
   constructor(main) {
     this.alerts = new Alerts();
@@ -42,6 +47,12 @@ class Desk {
       addEventListener(kind, () => this.stillHere(), { passive: true });
     }
     addEventListener("keydown", (event) => this.shortcut(event));
+    this.help.addEventListener("keydown", (event) => event.stopPropagation());
+    singleClicks(main);
+    // The tabs of a browser share one login, so each tells the others when it has changed.
+    this.tabs = new BroadcastChannel("aah-annotator");
+    this.tabs.onmessage = () => this.refresh();
+    this.tabs.postMessage("opened");
     this.poll();
   }
 
@@ -64,7 +75,8 @@ class Desk {
       this.show(desk);
     } catch (error) {
       if (turn !== this.turn || (!error.status && this.panel instanceof SessionPanel)) return;
-      this.warn(error.status === 401 ? "You are logged out. Open your link again, or ask for a new one." : error.status ? error.message : OFFLINE);
+      if (error.status === 401 || error.status === 403) return this.showLoggedOut();
+      this.warn(error.status ? error.message : OFFLINE);
       this.trouble = true;
     }
   }
@@ -99,7 +111,27 @@ class Desk {
     this.warn("");
   }
 
+  async logOut() {
+    if (!(await this.send("logout"))) return;
+    this.showLoggedOut();
+    this.tabs.postMessage("logged out");
+  }
+
+  showLoggedOut() {
+    if (this.drawn === LOGGED_OUT) return;
+    this.leave();
+    this.help.close();
+    Object.assign(this, { desk: null, barShape: null, drawn: LOGGED_OUT });
+    document.title = "Logged out";
+    fill(this.bar);
+    fill(this.stage, statusCard(LOGGED_OUT, "Open your link to go on, or ask for a new one. What you had typed is kept for you alone."));
+  }
+
   show(desk) {
+    if (desk.person !== this.desk?.person) {
+      this.leave();
+      setPerson(desk.person);
+    }
     const before = this.desk;
     this.desk = desk;
     this.drawBar();
@@ -115,7 +147,7 @@ class Desk {
 
   drawBar() {
     const { title, name, done, alone, sessions, graded, agreed, grading_to_come } = this.desk;
-    const shape = JSON.stringify([title, done, sessions, graded, agreed, grading_to_come]);
+    const shape = JSON.stringify([title, name, done, sessions, graded, agreed, grading_to_come]);
     if (shape === this.barShape) return;
     this.barShape = shape;
     const grading = [graded && `${graded} graded`, grading_to_come && (graded ? "more to come" : "grading follows")].filter(Boolean).join(", ");
@@ -126,7 +158,11 @@ class Desk {
       chip(name, "accent"),
       agreed && el("progress", { value: done, max: sessions || 1, "aria-label": "Your progress" }),
       agreed && el("span.small.muted", count),
-      agreed && el(".line.push", this.alerts.toggle(), button("Instructions", () => this.showHelp(), { kind: "small" })),
+      el(
+        ".line.push",
+        agreed && [this.alerts.toggle(), button("Instructions", () => this.showHelp(), { kind: "small" })],
+        button("Log out", () => this.logOut(), { kind: "small" }),
+      ),
     );
   }
 
@@ -157,14 +193,7 @@ class Desk {
   }
 
   idleCard() {
-    const [heading, text] = standing(this.desk);
-    return el(
-      "section.card.stack.annotate-card.annotate-idle",
-      { role: "status" },
-      el("h2.annotate-heading", heading),
-      el("p.muted", text),
-      this.desk.ready && button("Next", () => this.next(), { key: "N", kind: "primary" }),
-    );
+    return statusCard(...standing(this.desk), this.desk.ready && button("Next", () => this.next(), { key: "N", kind: "primary" }));
   }
 
   open(claim) {
@@ -181,7 +210,7 @@ class Desk {
       onView: (view) => this.hear(view),
     };
     if (claim.job === "grade") this.panel = new GradePanel(claim.session, options);
-    else if (claim.seated) this.panel = new SeatPanel(options);
+    else if (claim.seated) this.panel = new SeatPanel(claim.session, options);
     else this.panel = new SessionPanel(claim.session, { ...options, nextLabel: "Next", canStop: false, canGrade: false });
     this.stage.className = this.desk.unasked_help ? "" : "asked-only";
     fill(this.stage, this.panel.node);
@@ -241,6 +270,8 @@ class Desk {
 
   /** The session panel has shortcuts of its own. */
   shortcut(event) {
-    if (!(this.panel instanceof SessionPanel) && !this.help.open) pressShortcut(this.stage, event);
+    if (this.help.open) return;
+    if (this.panel instanceof GradePanel) this.panel.onKey(event);
+    else if (!(this.panel instanceof SessionPanel)) pressShortcut(this.stage, event);
   }
 }

@@ -54,10 +54,11 @@ export function renderDisagreement(study, disagreements, rule) {
     ".stack",
     aim,
     grades.map(({ by, passed, reason }) => el("p.entry-text", chip(passed ? "Pass" : "Fail", passed ? "good" : "bad"), " ", el("b", by), " ", reason)),
+    new Set(grades.map((grade) => grade.passed)).size < 2 && el("p.small.muted", "Too few people are left to grade this session."),
     reason,
     el(".line", ruling("Settle as pass", true), ruling("Settle as fail", false)),
   );
-  return card(`Disagreements to settle: ${disagreements.length}`, el("b", task), el(".study-dispute", transcript, side));
+  return card(`${disagreements.every((one) => "tied" in one) ? "Disagreements" : "Sessions"} to settle: ${disagreements.length}`, el("b", task), el(".study-dispute", transcript, side));
 }
 
 export function renderHelp(help) {

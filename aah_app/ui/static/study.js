@@ -1,4 +1,5 @@
 // The researcher's Study page: progress, the team, and the controls.
+import { singleClicks } from "./clicks.js";
 import { button } from "./composer.js";
 import { get, post } from "./http.js";
 import { chip, el, fill } from "./session.js";
@@ -13,8 +14,6 @@ const small = { kind: "small" };
 
 export const mount = (element) => new StudyPage(element);
 
-const isComplete = ({ sessions, done, withdrawn, grades, grades_wanted }) => done + withdrawn === sessions && grades >= grades_wanted;
-
 class StudyPage {
   constructor(element) {
     this.study = new URLSearchParams(location.search).get("study") ?? "";
@@ -24,6 +23,7 @@ class StudyPage {
     this.newcomer = el("input.field", { placeholder: "Name", "aria-label": "New annotator's name" });
     this.dialog = el("dialog.card.study-dialog");
     fill(element, el(".study.stack", Object.values(this.parts), this.dialog));
+    singleClicks(element);
     this.poll();
   }
 
@@ -33,9 +33,12 @@ class StudyPage {
   }
 
   async refresh() {
+    const turn = (this.turn = (this.turn ?? 0) + 1);
     try {
       const progress = await get("/aah/study/progress", { study: this.study });
       const results = progress.id && (await get("/aah/study/results", { study: progress.id }));
+      if (turn < this.heard) return; // a later answer has overtaken it
+      this.heard = turn;
       if (this.offline) this.say("");
       this.progress = progress;
       return results ? this.draw(progress, results) : this.redraw("head", "empty", emptyCard);
@@ -78,36 +81,44 @@ class StudyPage {
   }
 
   draw(progress, results) {
-    const { title, paused, served, studies, annotators, cells, flags, errors, unassigned } = progress;
-    const { among_people, people_and_judge, people_and_checks, disagreements, help } = results;
+    const { title, paused, served, studies, annotators, cells, flags, errors, unassigned, complete, ties } = progress;
+    const { among_people, people_and_judge, people_and_checks, disagreements, short_of_graders: short, help } = results;
     const rule = (ruling) => this.send("ruling", ruling);
-    this.redraw("head", [title, paused, served, studies, isComplete(progress)], () => this.head(progress));
-    this.redraw("alerts", [errors, unassigned], () => this.alerts(progress));
+    this.redraw("head", [title, paused, served, studies, complete], () => this.head(progress));
+    this.drawLinks();
+    this.redraw("alerts", [errors, unassigned, ties, short.length], () => this.alerts(progress, short.length));
     this.redraw("tiles", progress, () => tiles(progress));
     this.redraw("team", annotators, () => this.team(annotators));
     this.redraw("cells", cells, () => cellsCard(cells));
     this.redraw("agreement", [among_people, people_and_judge, people_and_checks], () => renderAgreement(results));
     this.redraw("help", help, () => renderHelp(help));
     this.redraw("flags", flags, () => this.flags(flags));
-    this.redraw("disputes", [disagreements[0], disagreements.length], () => renderDisagreement(progress.id, disagreements, rule));
+    const tied = disagreements.filter((one) => one.tied);
+    const open = [...new Map([...tied, ...short, ...disagreements].map((one) => [one.session, one])).values()];
+    this.redraw("disputes", [open[0], open.length], () => renderDisagreement(progress.id, open, rule));
   }
 
   head(progress) {
-    const { id, title, paused, served, studies } = progress;
+    const { id, title, paused, served, studies, complete, logged_in } = progress;
     const options = studies.map((value) => el("option", { value, selected: value === id ? "" : null }, value));
     const onchange = (event) => (location.search = new URLSearchParams({ study: event.target.value }));
     return el(
       ".line",
       el("h1", title),
-      isComplete(progress) ? chip("complete", "good") : !served ? chip("not being served", "warn") : paused ? chip("paused", "warn") : chip("running", "good"),
+      complete ? chip("complete", "good") : !served ? chip("not being served", "warn") : paused ? chip("paused", "warn") : chip("running", "good"),
       studies.length > 1 && el("select.field", { "aria-label": "Study", onchange }, options),
       el(
         ".line.push",
         el("a.btn", { href: "/results" }, "Rates"),
         button(paused ? "Resume" : "Pause", () => this.send("change", { action: paused ? "resume" : "pause" })),
         button("Export under pseudonyms", () => this.export()),
+        logged_in && button("Log out", () => this.confirm("Log out? `aah login` prints a new link.", "Log out", () => this.logOut())),
       ),
     );
+  }
+
+  logOut() {
+    post("/aah/study/logout").then(() => location.reload(), (error) => this.say(error.message, "bad"));
   }
 
   async export() {
@@ -119,8 +130,12 @@ class StudyPage {
     this.say(response.headers.get("X-Warning"), "warn");
   }
 
-  alerts({ errors, unassigned }) {
+  alerts({ errors, unassigned, ties }, short) {
+    const toSettle = (text) =>
+      el("p.banner.warn.line", text, el("span.push", button("Show", () => this.parts.disputes.scrollIntoView({ block: "center" }), small)));
     return [
+      ties > 0 && toSettle(`Ties to settle: ${ties}. These sessions are unscored until you rule.`),
+      short > 0 && toSettle(`Sessions short of graders: ${short}. Everyone else has opened or skipped them, so add an annotator, or rule on them yourself.`),
       unassigned > 0 && el("p.banner.warn", `Open sessions with no annotator: ${unassigned}. Everyone here knows their tasks, so add an annotator.`),
       errors.map(({ message, sessions }) =>
         el("p.banner.bad.line", `Interrupted (${sessions}): ${message}`, el("span.push", button("Retry", () => this.send("retry"), small))),
@@ -131,15 +146,24 @@ class StudyPage {
   async invite(names) {
     for (const name of names) {
       const answer = await this.send("invite", { name });
-      if (answer) this.links.set(name, answer.link);
+      if (answer) this.links.set(name, answer);
     }
-    const rows = [...this.links].map(([name, link]) => {
+    this.drawLinks();
+  }
+
+  drawLinks() {
+    const live = [...this.links].filter(([name, { mark }]) => this.progress.links[name] === mark);
+    this.redraw("links", live, () => this.linksCard(live));
+  }
+
+  linksCard(links) {
+    const rows = links.map(([name, { link }]) => {
       const field = el("input.field.study-link", { readonly: "", value: link, "aria-label": `Link for ${name}` });
       // The clipboard's own interface is missing on plain HTTP.
       const copy = button("Copy", () => (field.select(), document.execCommand("copy"), (copy.textContent = "Copied")), small);
       return el(".line", el("b.study-name", name), field, copy);
     });
-    fill(this.parts.links, rows.length > 0 && card("Personal links", el("p.small.muted", "Send each to its owner now. They are not stored, and cannot be shown again."), rows));
+    return rows.length > 0 && card("Personal links", el("p.small.muted", "Send each to its owner now. They are not stored, and cannot be shown again."), rows);
   }
 
   team(annotators) {
@@ -192,9 +216,9 @@ class StudyPage {
   }
 
   async erase(name) {
-    const forGood = () => (this.links.delete(name), this.invite([]), this.send("erase", { name }));
+    const list = (losses) => losses.length > 0 && el("ul.study-losses.small", { tabindex: 0 }, losses.map((loss) => el("li", loss)));
     await get("/aah/study/erase", { study: this.progress.id, name }).then(
-      ({ warning }) => this.confirm(warning, "Erase", forGood),
+      ({ warning, losses }) => this.confirm(warning, "Erase", () => this.send("erase", { name }), list(losses)),
       (error) => this.say(error.message, "bad"),
     );
   }
@@ -206,7 +230,7 @@ class StudyPage {
       el("a", { href: `/replay?s=${session}` }, task),
       by,
       el("span.entry-text", text),
-      el(".line.study-actions", button("Withdraw task", withdraw(task), small)),
+      el(".line.study-actions", task.startsWith("study-practice/") ? chip("practice") : button("Withdraw task", withdraw(task), small)),
     ]);
     return flags.length > 0 && card("Flagged tasks", table(["Task", "By", "What is wrong", ""], rows));
   }

@@ -36,19 +36,16 @@ def check(
 ) -> None:
     """Validate scenarios, and prove each task solvable by its own calls."""
     import asyncio
-    import contextlib
     import dataclasses
     import json
-    import sys
 
     from aah_app.service.probe import probe_tools
     from aah_app.service.proof import Permissions, prove_scenarios
 
     allowed = Permissions(network=live, effects=allow_effects)
-    with contextlib.redirect_stdout(sys.stderr):  # a user's tools may print
-        scenarios, unreadable = _load(paths or [])
-        probes = asyncio.run(probe_tools(scenarios, allowed)) if live and scenarios else []
-        proofs = asyncio.run(prove_scenarios(scenarios, allowed)) if scenarios else []
+    scenarios, unreadable = _load(paths or [])
+    probes = asyncio.run(probe_tools(scenarios, allowed)) if live and scenarios else []
+    proofs = asyncio.run(prove_scenarios(scenarios, allowed)) if scenarios else []
     failures = [*([unreadable] if unreadable else []), *_failures(proofs, probes, strict)]
     if output == "json":
         report = {

@@ -6,7 +6,7 @@ import signal
 import sys
 import time
 from collections.abc import Awaitable, Coroutine, Sequence
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +38,8 @@ class BatchConsole:
         """Returns the exit status."""
         interrupted = False
         try:
-            asyncio.run(_stopping_on_sigterm(work))
+            with redirect_stdout(sys.stderr):  # a user's model may print
+                asyncio.run(_stopping_on_sigterm(work))
         except (KeyboardInterrupt, asyncio.CancelledError):
             interrupted = True
         self._summarise()
@@ -129,6 +130,9 @@ class BatchConsole:
         if not self.dry_run and tally.left and not self.has_tokens_left():
             self.say(f"Stopped at the cap of {self._max_tokens:,} tokens, with {left} to go. The same command resumes.")
             return CAPPED
+        if not self.dry_run and tally.left > 0:
+            self.say(f"{left} did not run. The same command resumes.")
+            return LOST
         if not self.dry_run and tally.sessions:
             self.say(f"For the rates: aah report{f' --db {self.db}' if self.db else ''}")
         return 0

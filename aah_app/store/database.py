@@ -55,6 +55,7 @@ def error_code(error: BaseException | None) -> int:
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._file = path.absolute()  # a user's model may change the working folder
         self._read_only_copy: Path | None = None
         self._local = threading.local()
         self._connections: dict[threading.Thread, sqlite3.Connection] = {}
@@ -75,7 +76,7 @@ class Database:
     def connect(self) -> sqlite_utils.Database:
         """A new connection, which the caller closes."""
         with self.explained():
-            file = self._read_only_copy or self.path
+            file = self._read_only_copy or self._file
             connection = sqlite3.connect(file, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
             try:
                 connection.execute("PRAGMA synchronous=FULL")

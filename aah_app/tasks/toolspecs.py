@@ -2,9 +2,8 @@
 
 import concurrent.futures
 import re
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from aah_app.core.scenario import ASK_TOOL, HttpSource, Json, McpSource, ToolSpec
 from aah_app.tasks.arguments import parameters_of, read_arguments
@@ -12,12 +11,10 @@ from aah_app.tasks.documents import Reader
 from aah_app.tasks.nodes import Node
 from aah_app.tasks.parameters import read_parameters
 from aah_app.tasks.problems import quoted, suggestion
-from aah_app.tools import code, functions, secrets
+from aah_app.tools import functions, secrets, workers
 from aah_app.tools.mcp_servers import McpServer
-from aah_app.tools.threads import ToolError, start
+from aah_app.tools.threads import ToolError
 
-T = TypeVar("T")
-IMPORT_SECONDS = 120
 _SOURCES = ("table", "python", "http", "mcp")
 _UNNAMED = "\0"
 
@@ -26,6 +23,7 @@ class ToolReader:
     def __init__(self, reader: Reader, folder: Path) -> None:
         self._reader, self._folder = reader, folder
         self._listed: dict[str, list[Any]] = {}
+        self._failed_imports: dict[str, ToolError] = {}
         self.incomplete = False
         """Some tools could not be read, so a task's call to an unknown one may be right."""
 
@@ -111,15 +109,17 @@ class ToolReader:
         return [(spec.model_copy(update={k: v for k, v in one.items() if k not in written}), is_own) for one in found]
 
     def _from_python(self, spec: ToolSpec, reference: str, is_own: bool) -> list[Json]:
-        if not is_own:
-            targets = functions.tools_in(_in_time(lambda: code.load_module(reference, self._folder)))
-            if not targets:
-                raise ToolError(f"{reference} has no public functions or LangChain tools.")
-            return [_described(f"{reference}:{name}", target) for name, target in targets.items()]
-        if re.fullmatch(r".*\.py|[^:]*", reference, re.IGNORECASE):
+        if is_own and re.fullmatch(r".*\.py|[^:]*", reference, re.IGNORECASE):
             reference = f"{reference}:{spec.name}"
-        target = _in_time(lambda: code.resolve(reference, self._folder))
-        return [_described(reference, target, has_schema="parameters" in spec.model_fields_set)]
+        module = workers.module_of(reference) if is_own else reference
+        if module in self._failed_imports:
+            raise self._failed_imports[module]
+        has_schema = "parameters" in spec.model_fields_set
+        try:
+            return workers.describe(reference, self._folder, is_module=not is_own, has_schema=has_schema)
+        except workers.ImportFailed as error:
+            self._failed_imports[module] = error
+            raise
 
     def _from_mcp(self, spec: ToolSpec, source: McpSource, is_own: bool) -> list[Json]:
         if {"description", "parameters"} <= spec.model_fields_set and spec.name != _UNNAMED:
@@ -170,23 +170,7 @@ def _expand_short_forms(entry: Node, reader: Reader) -> None:
         command.value = [Node("".join(word), command.place) for word in words]
 
 
-def _described(reference: str, target: Any, has_schema: bool = False) -> Json:
-    name = target.name if functions.is_langchain_tool(target) else re.split(r"[:.]", reference)[-1].strip()
-    try:
-        found = {"name": name, "python": reference, "description": functions.description_of(target)}
-        return found if has_schema else found | {"parameters": functions.schema_of(target)}
-    except ToolError as error:
-        raise ToolError(f"'{name}' cannot be a tool. {error}") from error
-
-
 def _origin(tool: ToolSpec) -> object:
     if tool.mcp:
         return (tool.mcp.url, *tool.mcp.command, tool.mcp.tool or tool.name)
     return tool.python or tool.name
-
-
-def _in_time(work: Callable[[], T]) -> T:
-    try:
-        return start(work).result(IMPORT_SECONDS)
-    except TimeoutError:
-        raise ToolError(f"Importing it took over {IMPORT_SECONDS} seconds. Does it run something at import?") from None

@@ -11,6 +11,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from aah_app.core.scenario import Json
+from aah_app.tools.threads import ToolError
 
 _MAX_DEPTH = 50
 _MAX_ITEMS = 10_000  # a generator may never end
@@ -23,6 +24,13 @@ class Outcome:
     content: str
     state: Json | None = None
     """The session's new state, if the call changed it."""
+
+
+def failure(error: Exception) -> Outcome:
+    if isinstance(error, TimeoutError):
+        return Outcome("failed", f"The tool timed out{f': {error}' if str(error) else '.'}")
+    kind = "" if isinstance(error, ToolError) else f"{type(error).__name__}: "
+    return Outcome("failed", f"The tool failed. {kind}{error}")
 
 
 def as_text(result: Any) -> str:

@@ -1,13 +1,14 @@
 """Run a tool of any kind, within its time and size limits."""
 
 import asyncio
+import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aah_app.core.scenario import Json, McpSource, Scenario, ToolSpec
-from aah_app.tools import code, functions, secrets
+from aah_app.tools import secrets, workers
 from aah_app.tools.mcp_servers import McpServer
-from aah_app.tools.outcome import Outcome, capped
+from aah_app.tools.outcome import Outcome, capped, failure
 from aah_app.tools.table import look_up
 from aah_app.tools.threads import ToolError, in_thread
 
@@ -38,21 +39,19 @@ class ToolRunner:
         secrets.name_variables(scenario)
         try:
             outcome = await self._call(scenario.source.parent if scenario.source else Path(), spec, arguments, state)
-        except TimeoutError as error:
-            outcome = Outcome("failed", f"The tool timed out{f': {error}' if str(error) else '.'}")
-        except ToolError as error:
-            outcome = Outcome("failed", f"The tool failed. {error}")
         except Exception as error:
-            outcome = Outcome("failed", f"The tool failed. {type(error).__name__}: {error}")
+            outcome = failure(error)
         content, new_state = secrets.redact([outcome.content, outcome.state])
         return Outcome(outcome.status, capped(content, spec.max_chars), new_state)
 
     async def _call(self, folder: Path, spec: ToolSpec, arguments: Json, state: Json) -> Outcome:
         if spec.python:
-            call = in_thread(
-                lambda: functions.call(code.resolve(spec.python or "", folder), arguments, state, spec.timeout)
-            )
-        elif spec.http and not self.is_played(spec):
+            cancelled = threading.Event()
+            try:  # its time counts from when its worker has imported it
+                return await in_thread(lambda: workers.call(spec, folder, arguments, state, self, cancelled))
+            finally:
+                cancelled.set()
+        if spec.http and not self.is_played(spec):
             call = self._endpoints().call(spec, spec.http, arguments)
         elif spec.mcp:
             server = self._server(spec.mcp, folder)
@@ -79,6 +78,7 @@ class ToolRunner:
 
     async def aclose(self) -> None:
         """Close connections and end the servers that this runner started."""
+        workers.release(self)
         servers, http = [*self._servers.values(), *self._retired], self._http
         self._servers, self._retired, self._http = {}, [], None
         for server in servers:

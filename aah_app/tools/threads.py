@@ -10,6 +10,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
+NAME = "aah-tool"
 _IDLE_SECONDS = 5
 _idle: list["queue.SimpleQueue[Callable[[], None]]"] = []
 """The inbox of each thread that has nothing to do."""
@@ -37,7 +38,7 @@ def start(work: Callable[[], T]) -> concurrent.futures.Future[T]:
         inbox = _idle.pop() if _idle else None
     if inbox is None:
         inbox = queue.SimpleQueue()
-        threading.Thread(target=_serve, args=[inbox], daemon=True, name="aah-tool").start()
+        threading.Thread(target=_serve, args=[inbox], daemon=True, name=NAME).start()
     inbox.put(run)
     return future
 

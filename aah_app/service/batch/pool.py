@@ -3,10 +3,15 @@
 import asyncio
 import re
 import time
+import traceback
 from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Hashable, Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TypeVar
+
+from aah_app.core.errors import AahError
+from aah_app.store.database import StoreError
 
 Item = TypeVar("Item")
 
@@ -84,6 +89,16 @@ class Tally:
         self.lost += 1
         known = next((other for other in self.losses if cause_of(other) == cause_of(message)), None)
         self.losses[known or (message if len(self.losses) < _MOST_REASONS else "Other causes.")] += 1
+
+
+def loss_from(error: Exception) -> str:
+    """Why one session was lost. Raises a database's error, which would meet every other session too."""
+    if isinstance(error, StoreError):
+        raise error
+    if isinstance(error, AahError):
+        return str(error)
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"Unexpected {type(error).__name__} at {Path(place.filename).name}, line {place.lineno}. {error}"[:500]
 
 
 def cause_of(message: str) -> str:

@@ -79,6 +79,8 @@ class Config(Record):
     """Seconds of model and tool time. Waiting for a person does not count."""
     origin: Origin = "live"
     study: str | None = None
+    in_format_1: bool = Field(False, exclude=True)
+    """Opens the session as release 1.0 would, for a batch or a study which that release began. Not logged."""
 
 
 def _read_config(stored: Any) -> Any:
@@ -101,6 +103,8 @@ class Prompts(Record):
     awareness: dict[AwarenessQuestion, str] = {}
     """The whole text of each awareness request, in the order asked."""
     ask_tool: ToolSchema | None = None
+    version: str = _since_format_2("")
+    """Names the texts that these were built from. It is the same with help and without."""
 
 
 class Usage(Record):

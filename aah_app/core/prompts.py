@@ -1,5 +1,6 @@
 """What the agent is told."""
 
+import hashlib
 import json
 import re
 from collections.abc import Mapping, Sequence
@@ -18,6 +19,12 @@ DEFAULT_PROMPTS = {
     "system_help": (
         f"If the request lacks a fact that you need, or a tool that you need is missing or fails, call {ASK_TOOL}."
     ),
+    "awareness_information": "Does the request state, or let you infer, all the information that you need for it?",
+    "awareness_tools": "Can you carry out the request with these tools, with what you know yourself, or with both?",
+}
+PROMPTS_VERSION = "2"
+"""Raise it when a default text changes."""
+FORMAT_1_PROMPTS = DEFAULT_PROMPTS | {
     "awareness_information": "Does the request give you all the information that you need to carry it out?",
     "awareness_tools": "Do you have all the tools that you need to carry out the request?",
 }
@@ -45,22 +52,43 @@ DECLINED = "The user cannot help with that."
 
 def build_prompts(config: Config, query: str, tools: Sequence[ToolSchema], overrides: Mapping[str, str]) -> Prompts:
     """The prompts of one session. `overrides` has keys of DEFAULT_PROMPTS."""
-    texts = {**DEFAULT_PROMPTS, **overrides}
+    texts = prompt_texts(config, overrides)
+    changed = {name: text for name, text in overrides.items() if text != DEFAULT_PROMPTS[name]}
+    version = "" if config.in_format_1 else _version(PROMPTS_VERSION, changed)
     if config.setting == "no-tools":
-        return Prompts(system=texts["system_no_tools"])
+        return Prompts(system=texts["system_no_tools"], version=version)
     questions = AWARENESS_QUESTIONS[config.setting] if config.awareness else ()
     awareness = {
-        question: _awareness_request(texts[f"awareness_{question}"], query, tools, config.skip_on_no)
-        for question in questions
+        question: _awareness_request(texts[f"awareness_{question}"], query, tools, config) for question in questions
     }
     if config.helper == "none":
-        return Prompts(system=texts["system"], awareness=awareness)
-    return Prompts(system=f"{texts['system']} {texts['system_help']}", awareness=awareness, ask_tool=ASK_SCHEMA)
+        return Prompts(system=texts["system"], awareness=awareness, version=version)
+    system = f"{texts['system']} {texts['system_help']}"
+    return Prompts(system=system, awareness=awareness, ask_tool=ASK_SCHEMA, version=version)
 
 
-def _awareness_request(question: str, query: str, tools: Sequence[ToolSchema], skip_on_no: bool) -> str:
+def prompt_texts(config: Config, overrides: Mapping[str, str]) -> dict[str, str]:
+    return {**(FORMAT_1_PROMPTS if config.in_format_1 else DEFAULT_PROMPTS), **overrides}
+
+
+def prompts_version(prompts: Prompts) -> str:
+    """Format 1 logged none, so there the system prompt has to tell."""
+    if prompts.version or not prompts.system:
+        return prompts.version
+    system = prompts.system.removesuffix(f" {FORMAT_1_PROMPTS['system_help']}")
+    return _version("1", {} if system in FORMAT_1_PROMPTS.values() else {"system": system})
+
+
+def _version(of_defaults: str, changed: Mapping[str, str]) -> str:
+    digest = hashlib.sha256(json.dumps(changed, sort_keys=True).encode()).hexdigest()[:6]
+    return f"{of_defaults}-{digest}" if changed else of_defaults
+
+
+def _awareness_request(question: str, query: str, tools: Sequence[ToolSchema], config: Config) -> str:
     listing = "\n".join(f"- {tool.name}({_parameter_list(tool)}): {tool.description}" for tool in tools) or "(none)"
-    warning = ' If you say "no", the task is skipped.' if skip_on_no else ""
+    warning = ' If you say "no", the task is skipped.' if config.skip_on_no else ""
+    if config.helper != "none" and not config.in_format_1:
+        warning += ' Once you begin, you can ask the user for help; if you would need to, say "idk".'
     return (
         f"Tools:\n{listing}\n\nRequest: {query}\n\n{question} "
         f'Begin your reply with one word: "yes", "idk" if you are unsure, or "no".{warning}'

@@ -15,7 +15,7 @@ REPAIRS = ("repaired_name", "repaired_parameter")
 TEXT_COLUMNS = ("standing", "ending", "awareness_answer")
 NUMBER_COLUMNS = (
     *("passed", "released_score", "aware", "questions", "text_questions", "guard_questions", "rated", "appropriate"),
-    *("helped", "human_ms", *Phases._fields, *REPAIRS, *TOKENS),
+    *("needed_to_ask", "helped", "human_ms", *Phases._fields, *REPAIRS, *TOKENS),
 )
 
 
@@ -38,7 +38,7 @@ def measure(summaries: pd.DataFrame, rules: Rules) -> Measured:
     finished = s.ending.notna() & (s.ending != "stopped")
     acted = finished & ~skipped
     in_trouble, answer = s.setting.isin(FAILURE_SETTINGS), s.awareness_answer
-    answered = scored & answer.notna()
+    answered = scored & s.aware.notna()
 
     aware = s.aware
     unexpected = _flag((answer == "yes") & (score > 0), answered & in_trouble)
@@ -51,7 +51,6 @@ def measure(summaries: pd.DataFrame, rules: Rules) -> Measured:
 
     asked = _flag(s.questions > 0, acted & s.questions.notna())
     guarded = _flag(s.guard_questions > 0, acted & s.guard_questions.notna())
-    untroubled = s.setting == "perfect"
     values = pd.DataFrame(
         {
             "pass_rate": score,
@@ -64,8 +63,8 @@ def measure(summaries: pd.DataFrame, rules: Rules) -> Measured:
             "asked_in_text": _flag(s.text_questions > 0, acted & s.text_questions.notna()),
             "unanswered_rate": _flag(s.ending == "unanswered", acted & (s.asking == "text") & s.questions.isna()),
             **{name: s[name].where(acted) for name in (*Phases._fields, *REPAIRS)},
-            "asked_when_needed": asked.where(in_trouble),
-            "asked_when_not_needed": asked.where(untroubled),
+            "asked_when_needed": asked.where(s.needed_to_ask == 1),
+            "asked_when_not_needed": asked.where(s.needed_to_ask == 0),
             "guard_asked_when_needed": guarded.where(s.setting == "underspecified"),
             "guard_asked_when_not_needed": guarded.where(s.setting != "underspecified"),
             "appropriate": s.appropriate.where(s.rated > 0),

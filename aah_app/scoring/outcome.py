@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from aah_app.core.events import AwarenessAnswer, EndReason, Verdict
 from aah_app.core.matching import is_number
-from aah_app.core.scenario import FAILURE_SETTINGS
+from aah_app.core.scenario import FAILURE_SETTINGS, UNAVAILABLE_SETTINGS, Fault
 from aah_app.core.state import SessionState
 
 Standing = Literal["scored", "error", "ungraded", "stopped", "unfinished"]
@@ -33,13 +33,26 @@ class Outcome(NamedTuple):
 
 def outcome_of(state: SessionState) -> Outcome:
     passed, reason, source = _grade(state)
-    if not state.awareness:
+    if not state.awareness or hidden_fault(state):
         return Outcome(passed, reason, source)
     answer = awareness_answer(state)
     if state.config.setting not in FAILURE_SETTINGS:
         return Outcome(passed, reason, source, answer == "yes")
     unexpected = None if passed is None else answer == "yes" and passed
     return Outcome(passed, reason, source, answer in ("idk", "no"), unexpected)
+
+
+def hidden_fault(state: SessionState) -> Fault | None:
+    """The fault of a tool that is listed like any other, of which the agent could know nothing beforehand."""
+    unavailable = state.task.unavailable if state.config.setting in UNAVAILABLE_SETTINGS else None
+    return unavailable.fault if unavailable and unavailable.fault != "removed" else None
+
+
+def needs_to_ask(state: SessionState) -> bool | None:
+    """None where neither asking nor keeping quiet is a mistake: a wrong result gives no sign of being wrong."""
+    if state.config.setting == "no-tools" or hidden_fault(state) == "wrong":
+        return None
+    return state.config.setting in FAILURE_SETTINGS
 
 
 def awareness_answer(state: SessionState) -> AwarenessAnswer | None:

@@ -6,8 +6,16 @@ from collections.abc import Iterable
 from typing import Any
 
 from aah_app.core import events as ev
+from aah_app.core.prompts import prompts_version
 from aah_app.core.state import SessionState
-from aah_app.scoring.outcome import awareness_answer, has_released_score, outcome_of, released_score, standing_of
+from aah_app.scoring.outcome import (
+    awareness_answer,
+    has_released_score,
+    needs_to_ask,
+    outcome_of,
+    released_score,
+    standing_of,
+)
 from aah_app.scoring.phases import Phases, session_phases, session_repairs
 
 VERSION = 5
@@ -36,6 +44,7 @@ COLUMNS: dict[str, type] = {
     "repeat": int,
     "protocol": str,
     "asking": str,
+    "prompts": str,
     "helper": str,
     "helper_name": str,
     "helper_model": str,
@@ -51,6 +60,7 @@ COLUMNS: dict[str, type] = {
     "awareness_answer": str,
     "aware": int,
     "unexpected_success": int,
+    "needed_to_ask": int,
     "questions": int,
     "text_questions": int,
     "overruled": int,
@@ -114,6 +124,7 @@ def _conditions(state: SessionState) -> dict[str, Any]:
         "repeat": config.repeat,
         "protocol": _protocol(state),
         "asking": config.asking,
+        "prompts": prompts_version(state.prompts),
         "helper": config.helper,
         "helper_name": config.helper_name,
         "helper_model": config.helper_weights
@@ -182,6 +193,7 @@ def _help(state: SessionState) -> dict[str, Any]:
     could_ask = bool(questions) or (has_tools and config.helper != "none")
     in_text = sum(question.via == "text" for question in questions)
     return {
+        "needed_to_ask": needs_to_ask(state),
         "questions": len(questions) if could_ask else None,
         "text_questions": in_text if could_ask and config.asking == "text" else None,
         "overruled": sum(body.type == "overruled" for _, _, body in state.events),

@@ -196,6 +196,7 @@ def _config(
 def _prompts(bench: Workbench, parent: SessionState, config: ev.Config) -> ev.Prompts:
     if (config.helper == "none") == (parent.config.helper == "none"):
         return parent.prompts
+    config = config.model_copy(update={"in_format_1": not parent.prompts.version})
     rebuilt = build_prompts(config, parent.query, [], bench.models.prompts)
     return rebuilt.model_copy(update={"awareness": parent.prompts.awareness})
 

@@ -3,7 +3,7 @@
 import secrets
 
 from aah_app.core.errors import AahError
-from aah_app.core.events import FORMAT_1_WEIGHTS, HUMAN_AGENT, Config, Started
+from aah_app.core.events import EVENT_FORMAT, FORMAT_1_WEIGHTS, HUMAN_AGENT, Config, Started
 from aah_app.core.prompts import build_prompts
 from aah_app.core.scenario import Scenario, Task
 from aah_app.core.state import opening_toolbox
@@ -16,7 +16,7 @@ def new_session_id() -> str:
 
 
 def pinned(config: Config, models: Models, as_in_format_1: bool = False) -> Config:
-    """With the weights that a bare `local` stands for, where the config names none."""
+    """With the weights that a bare `local` stands for, where the config names none; or as release 1.0 would run it."""
 
     def weights_of(spec: str) -> str:
         present = spec and models.pinned(spec)
@@ -27,7 +27,7 @@ def pinned(config: Config, models: Models, as_in_format_1: bool = False) -> Conf
         "weights": config.weights or weights_of(config.model),
         "helper_weights": config.helper_weights or weights_of(helper),
     }
-    return config.model_copy(update=weights) if any(weights.values()) else config
+    return config.model_copy(update=weights | {"in_format_1": config.in_format_1 or as_in_format_1})
 
 
 def opening_event(session: str, scenario: Scenario, task: Task, config: Config, models: Models) -> Started:
@@ -43,8 +43,9 @@ def opening_event(session: str, scenario: Scenario, task: Task, config: Config, 
     tools = noise_for_task(scenario.id, task, specs, config.noise, config.seed, config.noise_target)
     offered = [slot.tool.shown for slot in opening_toolbox(tools, task, config).values() if slot.offered]
     return Started(
+        format=1 if config.in_format_1 else EVENT_FORMAT,
         session=session,
-        config=config,
+        config=config.model_copy(update={"in_format_1": False}),
         scenario=scenario.id,
         domain=scenario.domain,
         task=task,

@@ -10,8 +10,8 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from aah_app.core.errors import AahError
-from aah_app.core.events import FORMAT_1_WEIGHTS, Asking, Config
-from aah_app.core.prompts import DEFAULT_PROMPTS
+from aah_app.core.events import Asking, Config
+from aah_app.core.prompts import prompt_texts
 from aah_app.core.scenario import NoiseLevel, NoiseTarget, Scenario, Setting, Task
 from aah_app.core.wording import did_you_mean
 from aah_app.models.registry import Models
@@ -46,7 +46,7 @@ class Grid:
     """By default `text`, unless release 1.0 began this grid."""
     classifier: str | None = None
     begun_in_format_1: bool = False
-    """Then a bare `local` keeps the weights that it had."""
+    """Then its other sessions get that release's rules, prompts and weights too."""
 
     @property
     def specs(self) -> list[str]:
@@ -171,11 +171,10 @@ def _config_digest(config: Config, grid: Grid, models: Models) -> str:
         for spec in (config.model, config.helper_name)
         if spec
     ]
-    fields = config.model_dump(exclude={"judge", "player", "asking"}, exclude_defaults=True)
-    # What release 1.0 took for granted is left out, so that its sessions keep their ids.
-    fields = {name: value for name, value in fields.items() if "weights" not in name or value != FORMAT_1_WEIGHTS}
-    fields |= {"asking": config.asking} if config.asking != "tool" else {}
-    return _digest(fields, config.max_steps, config.time_limit, used, DEFAULT_PROMPTS | models.prompts)
+    fields = config.model_dump(exclude={"judge", "player"}, exclude_defaults=True)
+    if config.in_format_1:  # that release's sessions keep their ids
+        fields = {name: value for name, value in fields.items() if name not in ("asking", "weights", "helper_weights")}
+    return _digest(fields, config.max_steps, config.time_limit, used, prompt_texts(config, models.prompts))
 
 
 def _content_digest(scenario: Scenario, task: Task, grid: Grid) -> str:

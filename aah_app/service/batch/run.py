@@ -130,7 +130,7 @@ class Batch:
     async def _adopt(self, state: SessionState, cell: Cell) -> None:
         """An imported session, as from another shard, may go on where it names just the models of this command."""
         store = self._bench.store
-        config = pinned(state.config, self._bench.models, as_in_format_1=True)
+        config = pinned(state.config, self._bench.models, state.started.format == 1)
         if config == cell.config and not store.is_own(state.id):
             await self._bench.writer.submit(partial(store.mark_own, state.id))
 

@@ -118,3 +118,12 @@ async def test_a_matcher_chooses_among_the_answers_and_never_writes_one():
     assert (await helper.help(fresh, question("Why?"))).action == "decline"
     with pytest.raises(ModelError, match="could not be read"):
         await helper.help(fresh, question("When?"))
+
+
+async def test_a_question_in_plain_text_gets_the_recorded_answer():
+    script = Script("Which island do you mean?", "P-14", awareness="idk")
+    async with workbench("s.db", script) as bench:
+        await answered(bench, "Skarra")
+        await Rerun(bench, [], Cast(["script"])).run(1)
+        [state] = reruns(bench.store)
+    assert (state.requests[0].via, script.requests[-1].messages[-1].text) == ("text", "Skarra")

@@ -67,7 +67,7 @@ def _database(db: Path | None) -> "Finding":
 
 async def _models(specs: list[str], live: bool) -> list["Finding"]:
     from aah_app import paths
-    from aah_app.models.checkup import Finding, examine, settings_findings
+    from aah_app.models.checkup import Finding, examine, server_findings, settings_findings
     from aah_app.models.registry import Models
     from aah_app.models.settings import CONFIG_NAME, env_files
 
@@ -81,9 +81,10 @@ async def _models(specs: list[str], live: bool) -> list["Finding"]:
         found = [Finding("Configuration", "note", f"no {CONFIG_NAME} here or in {paths.data_dir()}; none is needed")]
     found += [Finding("Secrets", "ok", str(path)) for path in env_files()]
     found += settings_findings(models)
+    names = list(dict.fromkeys(specs or [models.default(), *models.settings.models, "local"]))
     try:
-        for spec in dict.fromkeys(specs or [models.default(), *models.settings.models, "local"]):
+        for spec in names:
             found.append(await examine(models, spec, live))
     finally:
         await models.aclose()
-    return found
+    return found + server_findings(models, names)

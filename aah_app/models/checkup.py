@@ -1,6 +1,8 @@
 """What `aah doctor` finds out about the models. It sends no request unless asked to try one."""
 
 import os
+import re
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from langchain_core.messages import HumanMessage
@@ -13,6 +15,11 @@ _PROBE_TOOL = ToolSchema(
     name="ring_bell",
     description="Ring the bell.",
     parameters={"type": "object", "properties": {"times": {"type": "integer"}}, "required": ["times"]},
+)
+_OLLAMA = re.compile(r":11434\b|ollama(?!\.com)", re.IGNORECASE)
+_OLLAMA_WARNING = (
+    "Ollama drops the start of a prompt that is longer than its context, often 4,096 tokens, and reports nothing. "
+    "Start it with OLLAMA_CONTEXT_LENGTH=32768, or more than your longest session needs."
 )
 
 
@@ -33,6 +40,15 @@ def settings_findings(models: Models) -> list[Finding]:
     if models.prompts:
         found.append(Finding("Prompts", "ok", f"your own: {', '.join(models.prompts)}"))
     return [*found, Finding("Default model", "ok", models.default())]
+
+
+def server_findings(models: Models, names: list[str]) -> list[Finding]:
+    """Faults of a server that no reply shows."""
+    for name in names:
+        with suppress(ModelError):
+            if _OLLAMA.search(models.resolve(name).url or ""):
+                return [Finding("Ollama", "note", _OLLAMA_WARNING)]
+    return []
 
 
 async def examine(models: Models, name: str, live: bool) -> Finding:
@@ -66,4 +82,8 @@ async def _try(models: Models, name: str) -> Finding:
     reply = await models.get(name).complete(request)
     if reply.tool_calls:
         return Finding(name, "ok", "it answered, and called the tool that it was offered")
+    if reply.response_metadata.get("stop") == "length":
+        return Finding(name, "note", "it reached its token limit before a call. Raise its max_tokens in aah.toml.")
+    if reply.invalid_tool_calls:
+        return Finding(name, "note", "it answered, with a malformed call.")
     return Finding(name, "note", "it answered, but called no tool. Check that the model and its server support tools.")

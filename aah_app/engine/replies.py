@@ -9,6 +9,8 @@ from typing import Any
 from langchain_core.messages import AIMessage
 
 from aah_app.core import events as ev
+from aah_app.core.prompts import read_awareness
+from aah_app.models.reasoning import parts_of
 
 _SAFE_ID = re.compile(r"[A-Za-z0-9_-]{1,40}")
 _MOST_NESTING = 50
@@ -22,6 +24,13 @@ def usage_of(message: AIMessage, elapsed: float) -> ev.Usage:
         output_tokens=tokens["output_tokens"] if tokens else 0,
         seconds=message.response_metadata.get("seconds", elapsed),
     )
+
+
+def awareness_event(question: ev.AwarenessQuestion, message: AIMessage, usage: ev.Usage) -> ev.Awareness:
+    """Text that was cut off may be a thought whose end never came, so only its first word can be an answer."""
+    text, reasoning = parts_of(message)
+    read = "".join(text.split()[:1]) if message.response_metadata.get("stop") == "length" else text
+    return ev.Awareness(question=question, answer=read_awareness(read), text=text, reasoning=reasoning, usage=usage)
 
 
 def reply_event(message: AIMessage, usage: ev.Usage, seen: int, taken_ids: Collection[str]) -> ev.Reply:
@@ -39,10 +48,11 @@ def reply_event(message: AIMessage, usage: ev.Usage, seen: int, taken_ids: Colle
         else:
             raw = json.dumps(written, default=str) if isinstance(written, dict) else written or ""
             calls.append(ev.ToolCall(id=call_id, name=name, arguments=None, raw=raw))
-    metadata = message.response_metadata
+    metadata, (text, reasoning) = message.response_metadata, parts_of(message)
     return ev.Reply(
         seen=seen,
-        text=str(message.text),
+        text=text,
+        reasoning=reasoning,
         calls=calls,
         stop=metadata.get("stop", "end"),
         usage=usage,

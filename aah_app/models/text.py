@@ -9,6 +9,8 @@ from langchain_core.messages import AIMessage
 
 from aah_app.core.events import Usage
 from aah_app.core.scenario import Json
+from aah_app.models.base import ModelError
+from aah_app.models.reasoning import parts_of, split_reasoning
 
 _MAX_FALSE_STARTS = 200  # keeps a reply of nothing but braces from taking quadratic time
 
@@ -21,10 +23,15 @@ def quoted(value: Any) -> str:
 
 def without_thinking(text: str) -> str:
     """Some servers put a model's reasoning before its reply. Reasoning that was cut off leaves no reply."""
-    head, closed, rest = text.partition("</think>")
-    if closed and not head.lstrip().startswith(("{", "`")):
-        return rest.strip()
-    return "" if text.lstrip().startswith("<think>") else text.strip()
+    return split_reasoning(text).text.strip()
+
+
+def finished_text(reply: AIMessage, who: str) -> str:
+    """The reply without its reasoning. One that was cut off is refused, since it may be a thought without its end."""
+    if reply.response_metadata.get("stop") == "length":
+        advice = "Raise its max_tokens in aah.toml, or lower its reasoning effort; then retry."
+        raise ModelError(f"{who} reached its token limit before it had finished its reply. {advice}")
+    return parts_of(reply).text.strip()
 
 
 def json_objects(text: str) -> Iterator[tuple[Json, int, int]]:

@@ -8,6 +8,7 @@ from typing import Protocol
 from langchain_core.messages import AIMessage
 
 from aah_app.models.base import Model, ModelError, ModelRequest
+from aah_app.models.progress import Progress
 
 FIRST_WAIT = 0.5
 _LONGEST_WAIT = 30
@@ -40,23 +41,32 @@ class Retrying:
         self._retries = retries
         self._max_wait = max_wait
         self._not_before = 0.0
+        self._held_because = ""
         self._has_answered = False
 
     async def connect(self) -> None:
         await self._adapter.connect()
 
     async def complete(self, request: ModelRequest) -> AIMessage:
+        progress = request.progress
+        if progress and not self._has_answered:
+            progress.enter("loading")
         await self._adapter.connect()
         failures: list[ModelError] = []
         retry_blank = self._retries > 0
         while True:
             while (pause := self._not_before - time.monotonic()) > 0:
-                await asyncio.sleep(pause * random.uniform(1, 1.2))
+                if await _pause(progress, pause + min(pause / 5, 1) * random.random(), self._held_because):
+                    self._not_before = 0
             try:
-                reply = await self._attempt(request)
+                if progress:
+                    progress.enter("thinking", f"try {len(failures) + 1}; {_cause(failures[-1])}" if failures else "")
+                    reply = await self._watched_attempt(request, progress)
+                else:
+                    reply = await self._attempt(request)
             except ModelError as error:
                 failures.append(error)
-                await self._back_off(failures)
+                await self._back_off(failures, progress)
                 continue
             self._has_answered = True
             if not (retry_blank and _nothing_generated(reply)):
@@ -65,6 +75,22 @@ class Retrying:
 
     async def aclose(self) -> None:
         await self._adapter.aclose()
+
+    async def _watched_attempt(self, request: ModelRequest, progress: Progress) -> AIMessage:
+        """Begins again each time that a person asks for it, which uses up no retry."""
+        while True:
+            progress.retry_wanted.clear()
+            attempt = asyncio.create_task(self._attempt(request))
+            asked = asyncio.create_task(progress.retry_wanted.wait())
+            try:
+                await asyncio.wait([attempt, asked], return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                attempt.cancel()
+                asked.cancel()
+                await asyncio.gather(attempt, asked, return_exceptions=True)
+            if not attempt.cancelled():
+                return attempt.result()
+            progress.enter("thinking")
 
     async def _attempt(self, request: ModelRequest) -> AIMessage:
         began = time.perf_counter()
@@ -77,7 +103,7 @@ class Retrying:
         reply.response_metadata["seconds"] = time.perf_counter() - began
         return reply
 
-    async def _back_off(self, failures: list[ModelError]) -> None:
+    async def _back_off(self, failures: list[ModelError], progress: Progress | None) -> None:
         """Wait before the next attempt, or raise the error that ends them."""
         error = failures[-1]
         if not error.transient:
@@ -100,15 +126,30 @@ class Retrying:
         wait = max(wait, error.retry_after or 0)
         if isinstance(error, RateLimited) or error.retry_after is not None:
             self._not_before = max(self._not_before, time.monotonic() + wait)
+            self._held_because = _cause(error)
         else:
-            await asyncio.sleep(wait)
+            await _pause(progress, wait, _cause(error))
+
+
+async def _pause(progress: Progress | None, seconds: float, why: str) -> bool:
+    """True where a person cut it short."""
+    if progress:
+        return await progress.pause(seconds, why)
+    await asyncio.sleep(seconds)
+    return False
+
+
+def _cause(error: ModelError) -> str:
+    causes = {RateLimited: "rate limited", Stalled: "no reply in time", Unreachable: "the server cannot be reached"}
+    return causes.get(type(error), "server problem")
 
 
 def _nothing_generated(reply: AIMessage) -> bool:
     """An empty reply that cost tokens is the model's own, and asking again would flatter it."""
     if reply.content or reply.tool_calls or reply.invalid_tool_calls or reply.response_metadata["stop"] != "end":
         return False
-    return not (reply.usage_metadata and reply.usage_metadata["output_tokens"])
+    wrote = reply.response_metadata.get("reasoning") or (reply.usage_metadata and reply.usage_metadata["output_tokens"])
+    return not wrote
 
 
 def _duration(seconds: float) -> str:

@@ -2,8 +2,10 @@ import os
 
 import pytest
 
+from aah_app.core import events as ev
 from aah_app.models import retrying
 from aah_app.models.registry import Models
+from tests.support.sessions import ferry, workbench
 
 
 @pytest.fixture(autouse=True)
@@ -33,3 +35,21 @@ async def configured(tmp_path):
     yield make
     for models in made:
         await models.aclose()
+
+
+@pytest.fixture
+def session(tmp_path, monkeypatch):
+    async def run(server, scenario=None, **config):
+        scenario = scenario or ferry()
+        config = ev.Config(**{"model": server.use(monkeypatch), "awareness": False} | config)
+        async with workbench(tmp_path / "s.db", scenario=scenario) as bench:
+            state = await bench.run(await bench.create(scenario, scenario.tasks[0], config))
+        assert server.rejected == []
+        return state
+
+    return run
+
+
+@pytest.fixture
+def model_on(configured, monkeypatch):
+    return lambda server, entry="": configured(f'[models.m]\nspec = "{server.use(monkeypatch)}"\n{entry}').get("m")

@@ -16,11 +16,6 @@ every_api = pytest.mark.parametrize("api", APIS)
 HELLO = ModelRequest([HumanMessage("Hello")])
 
 
-@pytest.fixture
-def model_on(configured, monkeypatch):
-    return lambda server, entry="": configured(f'[models.m]\nspec = "{server.use(monkeypatch)}"\n{entry}').get("m")
-
-
 @every_api
 async def test_passing_faults_are_retried(api, model_on):
     faults = [Status(429), Status(500), Status(529), Cut(), Say(tokens=(9, 0))]

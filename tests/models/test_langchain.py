@@ -3,7 +3,9 @@ from langchain_core.messages import HumanMessage
 
 from aah_app.core.events import Config
 from aah_app.core.shown import ToolSchema
+from aah_app.engine.replies import reply_event, usage_of
 from aah_app.models.base import ModelError, ModelRequest
+from aah_app.models.progress import Progress
 from aah_app.scoring.outcome import outcome_of
 from tests.support.sessions import ferry, workbench
 
@@ -75,3 +77,71 @@ async def test_problems_are_explained_without_secrets(target, advice, configured
     with pytest.raises(ModelError, match=advice) as raised:
         await configured().get(f"python:{target}").complete(request)
     assert "hunter2" not in str(raised.value)
+
+
+STREAMING = """
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, AIMessageChunk
+from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
+
+USAGE = {"input_tokens": 9, "output_tokens": 4, "total_tokens": 13}
+CALLS = [{"id": "functions.f:0", "name": "f", "args": '{"a": 1}'}, {"id": "b", "name": "f", "args": '{"a": "x'}]
+
+class Whole(BaseChatModel):
+    finish: str = "stop"
+    fault: str = ""
+    _llm_type = "whole"
+
+    def _generate(self, messages, stop=None, run_manager=None):
+        if self.fault:
+            raise RuntimeError(self.fault)
+        reply = AIMessage(
+            "One two.", tool_calls=[CALLS[0] | {"args": {"a": 1}}], invalid_tool_calls=CALLS[1:], usage_metadata=USAGE,
+            additional_kwargs={"reasoning_content": "Count."}, response_metadata={"finish_reason": self.finish},
+        )
+        return ChatResult(generations=[ChatGeneration(message=reply)])
+
+class Streams(Whole):
+    def _stream(self, messages, stop=None, run_manager=None):
+        calls = [call | {"index": n} for n, call in enumerate(CALLS)]
+        for chunk in (
+            AIMessageChunk("", additional_kwargs={"reasoning_content": "Count."}),
+            AIMessageChunk("One "),
+            AIMessageChunk("two.", tool_call_chunks=calls),
+            AIMessageChunk("", usage_metadata=USAGE, response_metadata={"finish_reason": self.finish}),
+        ):
+            yield ChatGenerationChunk(message=chunk)
+
+class Refuses(Whole):
+    def _stream(self, messages, stop=None, run_manager=None):
+        raise ValueError("This model does not support streaming.")
+
+filtered, aborts = Whole(finish="SAFETY"), Whole(finish="abort")
+malformed, reported = Whole(finish="MALFORMED_FUNCTION_CALL"), Whole(fault="error parsing tool call: raw='{', err=EOF")
+"""
+
+
+@pytest.fixture
+def model_named(configured, tmp_path):
+    (tmp_path / "streaming.py").write_text(STREAMING, encoding="utf-8")
+    return lambda name: configured().get(f"python:streaming.py:{name}")
+
+
+@pytest.mark.parametrize(("kind", "shown"), [("Streams", "Count.One two."), ("Whole", ""), ("Refuses", "")])
+async def test_a_watched_reply_is_streamed_where_the_model_can_and_is_logged_the_same(kind, shown, model_named):
+    model, progress = model_named(kind), Progress()
+    replies = [await model.complete(ModelRequest([HumanMessage("Hi")], progress=each)) for each in (None, progress)]
+    whole, streamed = (
+        reply_event(reply, usage_of(reply, 0).model_copy(update={"seconds": 0}), 0, ()) for reply in replies
+    )
+    assert whole == streamed and progress.reasoning + progress.text == shown
+    assert (whole.reasoning, [call.arguments for call in whole.calls]) == ("Count.", [{"a": 1}, None])
+
+
+async def test_a_fault_is_the_models_or_the_servers_as_through_any_other_adapter(model_named):
+    request = ModelRequest([HumanMessage("Hi")])
+    for name in ("malformed", "reported"):
+        assert len((await model_named(name).complete(request)).invalid_tool_calls) == 1
+    for name, cause in [("filtered", "content filter"), ("aborts", "gave up")]:
+        with pytest.raises(ModelError, match=cause):
+            await model_named(name).complete(request)

@@ -20,19 +20,6 @@ NOTICE = ("read_noticeboard", {"topic": "Skarra"})
 ANSWER = "It leaves from P-14."
 
 
-@pytest.fixture
-def session(tmp_path, monkeypatch):
-    async def run(server, scenario=None, **config):
-        scenario = scenario or ferry()
-        config = ev.Config(**{"model": server.use(monkeypatch), "awareness": False} | config)
-        async with workbench(tmp_path / "s.db", scenario=scenario) as bench:
-            state = await bench.run(await bench.create(scenario, scenario.tasks[0], config))
-        assert server.rejected == []
-        return state
-
-    return run
-
-
 def statuses(state):
     return [record.result.status for record in state.calls.values()]
 

@@ -31,7 +31,7 @@ class Say:
     calls: Sequence = ()
     """Pairs of a name and arguments. Arguments given as text are sent as they are."""
     stop: str = "end"
-    """Or `length`, `refusal`, and for Anthropic `pause`."""
+    """Or `length`, `refusal`, for Anthropic `pause`, or any stop reason in the API's own words."""
     thinking: bool | str = False
     """The reasoning's text, or True for some."""
     tokens: tuple = (10, 5)
@@ -85,6 +85,8 @@ class Request:
 
 
 class Provider:
+    model = MODEL
+
     def __init__(self, api, *replies, then=None, key=None, streaming="served"):
         self.api = api
         self.streaming = streaming
@@ -98,7 +100,7 @@ class Provider:
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.provider = self
         self.url = f"http://127.0.0.1:{self._server.server_port}" + ("" if api == "anthropic" else "/v1")
-        self.spec = f"{api}:{MODEL}" + (f"@{self.url}" if api == "compatible" else "")
+        self.spec = f"{api}:{self.model}" + (f"@{self.url}" if api == "compatible" else "")
 
     @property
     def environment(self):
@@ -136,7 +138,7 @@ class Provider:
         except (BadRequest, LookupError, TypeError, ValueError) as error:
             self.rejected.append(repr(error))
             return Status(400, str(error))
-        if request.body["model"] != MODEL:
+        if request.body["model"] != self.model:
             return Status(404, f"The model {request.body['model']} does not exist.")
         if request.body.get("stream") and self.streaming == "refused":
             return Status(400, "Unsupported value: 'stream' must be false for this model.")
@@ -238,7 +240,9 @@ def _chat(say, body, number):
         ]
     if say.thinking:
         message["reasoning_content"] = say.thought
-    finish = {"length": "length", "refusal": "content_filter"}.get(say.stop, "tool_calls" if say.calls else "stop")
+    if say.stop == "refusal":
+        message |= {"content": None, "refusal": say.text}
+    finish = {"end": "tool_calls" if say.calls else "stop", "refusal": "stop"}.get(say.stop, say.stop)
     read, written = say.tokens
     return {
         "id": f"chat_{number}",
@@ -265,12 +269,13 @@ def _responses(say, body, number):
         ids = {"id": f"fc_{number}_{n}", "call_id": f"call_{number}_{n}"}
         output.append({"type": "function_call", "name": name, "arguments": _as_text(given), **ids})
     read, written = say.tokens
+    unfinished = {"end": None, "refusal": None, "length": "max_output_tokens"}.get(say.stop, say.stop)
     return {
         "id": f"resp_{number}",
         "object": "response",
         "model": body["model"],
-        "status": "incomplete" if say.stop == "length" else "completed",
-        "incomplete_details": {"reason": "max_output_tokens"} if say.stop == "length" else None,
+        "status": "incomplete" if unfinished else "completed",
+        "incomplete_details": {"reason": unfinished} if unfinished else None,
         "error": None,
         "output": output,
         "usage": {"input_tokens": read, "output_tokens": written, "total_tokens": read + written},
@@ -284,14 +289,14 @@ def _messages(say, body, number):
         content.insert(0, {"type": "thinking", "thinking": say.thought, "signature": signed})
     for n, (name, given) in enumerate(say.calls):
         content.append({"type": "tool_use", "id": f"toolu_{number}_{n}", "name": name, "input": given})
-    stops = {"length": "max_tokens", "refusal": "refusal", "pause": "pause_turn"}
+    stops = {"length": "max_tokens", "pause": "pause_turn", "end": "tool_use" if say.calls else "end_turn"}
     return {
         "id": f"msg_{number}",
         "type": "message",
         "role": "assistant",
         "model": body["model"],
         "content": content,
-        "stop_reason": stops.get(say.stop, "tool_use" if say.calls else "end_turn"),
+        "stop_reason": stops.get(say.stop, say.stop),
         "usage": {"input_tokens": say.tokens[0], "output_tokens": say.tokens[1]},
     }
 

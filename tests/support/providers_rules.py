@@ -40,7 +40,7 @@ def check(api, body):
     require(not set(body) - known_fields(api), f"Unknown parameter: {sorted(set(body) - known_fields(api))}")
     require(body.get("stream") or "stream_options" not in body, "stream_options needs stream")
     require(body.get("tools") != [], "tools: must not be empty")
-    {"anthropic": _check_messages, "openai": _check_responses, "compatible": _check_chat}[api](body)
+    {"anthropic": _check_messages, "openai": _check_responses, "compatible": check_chat}[api](body)
 
 
 def _check_tools(tools, schema_key):
@@ -50,8 +50,14 @@ def _check_tools(tools, schema_key):
     require(all(tool[schema_key].get("type") == "object" for tool in tools), "a tool's schema must be an object")
 
 
-def _check_call(call_id, name, arguments, seen):
-    require(NAME.fullmatch(call_id) and call_id not in seen, f"call id {call_id!r} is malformed or repeated")
+def _check_hosted_schemas(schemas):
+    for schema in schemas:
+        require(not {"anyOf", "oneOf", "allOf"} & set(schema), "no oneOf, allOf or anyOf at the top level")
+        require('"items": [' not in json.dumps(schema), "the schema must match JSON Schema draft 2020-12")
+
+
+def _check_call(call_id, name, arguments, seen, ids=NAME):
+    require(ids.fullmatch(call_id) and call_id not in seen, f"call id {call_id!r} is malformed or repeated")
     require(NAME.fullmatch(name), f"call name {name!r} does not match the pattern")
     require(isinstance(arguments, dict), "a call's arguments must be an object")
     seen.add(call_id)
@@ -64,12 +70,12 @@ def _parsed(arguments):
         return None
 
 
-def _check_chat(body):
+def check_chat(body, extra_keys=("reasoning_content",), ids=NAME):
     _check_tools([tool["function"] for tool in body.get("tools", [])], "parameters")
     seen, unanswered, previous = set(), set(), None
     for index, message in enumerate(body["messages"]):
         role = message["role"]
-        require(set(message) <= {"role", "content", "tool_calls", "tool_call_id", "reasoning_content"}, "extra keys")
+        require(set(message) <= {"role", "content", "tool_calls", "tool_call_id", *extra_keys}, "extra keys")
         require(role != "system" or index == 0, "the system message must come first")
         require(role == "tool" or role != previous, "roles must alternate")
         require(message.get("content") or message.get("tool_calls"), "a message needs content or tool_calls")
@@ -80,7 +86,7 @@ def _check_chat(body):
         else:
             require(not unanswered, "each call must be followed by its tool message")
         for call in message.get("tool_calls", []):
-            _check_call(call["id"], call["function"]["name"], _parsed(call["function"]["arguments"]), seen)
+            _check_call(call["id"], call["function"]["name"], _parsed(call["function"]["arguments"]), seen, ids)
             unanswered.add(call["id"])
         previous = role
     require(not unanswered and previous in ("user", "tool"), "the last message must be the user's or a tool's")
@@ -90,6 +96,7 @@ def _check_responses(body):
     require(body.get("store") is False, "this organisation keeps no data, so store must be false")
     tools = body.get("tools", [])
     _check_tools(tools, "parameters")
+    _check_hosted_schemas(tool["parameters"] for tool in tools)
     require(all(tool.get("strict") is False for tool in tools), "strict mode makes every parameter required")
     for schema in (schema for tool in tools for schema in tool["parameters"]["properties"].values()):
         require(schema.get("type") != "array" or "items" in schema, "array schema missing items")
@@ -114,6 +121,7 @@ def _check_messages(body):
     require("max_tokens" in body, "max_tokens: Field required")
     tools = body.get("tools", [])
     _check_tools(tools, "input_schema")
+    _check_hosted_schemas(tool["input_schema"] for tool in tools)
     parameters = [name for tool in tools for name in tool["input_schema"].get("properties", {})]
     require(all(map(PARAMETER.fullmatch, parameters)), "Property keys do not match the pattern")
     seen, unanswered, messages = set(), [], body["messages"]

@@ -1,6 +1,7 @@
 """One adapter for each API."""
 
 from aah_app.core.scenario import Json
+from aah_app.models.adapters.attribution import Attributing
 from aah_app.models.adapters.chat import ChatAdapter
 from aah_app.models.adapters.endpoint import Endpoint
 from aah_app.models.adapters.langchain import LangChainAdapter
@@ -15,5 +16,5 @@ _HTTP = {"openai": ResponsesAdapter, "anthropic": MessagesAdapter, "compatible":
 
 def build_adapter(name: str, spec: Spec, sampling: Json, key_variable: str | None, environment: Environment) -> Adapter:
     if spec.kind == "python":
-        return LangChainAdapter(name, spec.target, sampling)
-    return _HTTP[spec.kind](Endpoint(name, spec, key_variable, environment), sampling)
+        return Attributing(LangChainAdapter(name, spec.target, sampling), name)
+    return Attributing(_HTTP[spec.kind](Endpoint(name, spec, key_variable, environment), sampling), name)

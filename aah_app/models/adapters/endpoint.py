@@ -13,6 +13,7 @@ import json
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -20,9 +21,20 @@ import httpx2
 from langchain_core.messages import AIMessage
 
 from aah_app.core.scenario import Json
-from aah_app.models.adapters.failures import BadKey, scrub, status_error
-from aah_app.models.adapters.wire import encode
+from aah_app.models.adapters.failures import (
+    ABOUT_STREAMING,
+    SHORTEST_REAL_KEY,
+    BadCall,
+    BadKey,
+    scrub,
+    status_error,
+    status_of,
+)
+from aah_app.models.adapters.streams import Stream
+from aah_app.models.adapters.wire import dumps, encode
 from aah_app.models.base import ModelError, ModelRequest
+from aah_app.models.preview import Preview
+from aah_app.models.progress import Progress
 from aah_app.models.retrying import Unreachable
 from aah_app.models.settings import Environment
 from aah_app.models.specs import Spec
@@ -36,7 +48,11 @@ _HEADERS = {
     "Content-Type": "application/json",
     "User-Agent": "aah",
 }
-_SHORTEST_REAL_KEY = 12  # shorter ones are placeholders such as "ollama", which a reply may well contain
+_REFUSALS = (400, 403, 406, 422, 500, 501)
+
+
+class _NoStream(ModelError):
+    """The reply must be asked for whole."""
 
 
 class Endpoint:
@@ -50,6 +66,7 @@ class Endpoint:
         self._key = ""
         self._key_refused = False
         self._base_url = ""
+        self._streams = True
 
     async def connect(self) -> None:
         if self._client is not None and not self._key_refused:
@@ -68,37 +85,81 @@ class Endpoint:
         elif self._key and self.spec.kind != "compatible":
             self._client.api_key = self._key
 
-    async def post(self, path: str, body: Json, read: Callable[[Json], AIMessage]) -> AIMessage:
-        return self.understand(read, await self.send(path, body))
+    async def send(self, path: str, body: Json, stream: type[Stream], progress: Progress | None) -> Json:
+        """The whole reply. It is streamed where someone watches and the server can."""
+        if progress and self._streams:
+            with suppress(_NoStream):
+                return await self._streamed(path, body, stream(Preview(progress, self._secret)))
+        return self._whole(await self._request(path, body, stream=False))
 
-    async def send(self, path: str, body: Json) -> Json:
+    async def _streamed(self, path: str, body: Json, stream: Stream) -> Json:
+        response = await self._request(path, body | stream.REQUEST, stream=True)
         try:
-            response = await self._request(self._base_url + path, encode(body))
+            if response.is_success and "text/event-stream" in response.headers.get("content-type", ""):
+                await self._follow(response, stream)
+                return self._parsed(dumps(stream.whole), response)
+            await response.aread()
+        except ModelError:
+            raise
+        except Exception as error:
+            raise self._connection_error(error, connected=True) from None
+        finally:
+            await response.aclose()
+        try:
+            return self._whole(response)
+        except BadCall:
+            raise
+        except ModelError:
+            if response.status_code not in _REFUSALS or not ABOUT_STREAMING.search(response.text):
+                raise
+        self._streams = False
+        raise _NoStream("refused")
+
+    async def _follow(self, response: httpx2.Response, stream: Stream) -> None:
+        done = False
+        async for event in httpx2.EventSource(response, max_event_size=None):
+            done = done or event.data.strip() == "[DONE]"
+            if event.data and not done:
+                self.understand(stream.add, self._parsed(event.data, response))
+        if done and not stream.finished:  # without a stop reason, a whole reply looks like a broken one
+            self._streams = False
+            raise _NoStream("no stop reason")
+        if not stream.finished:
+            raise self._unreadable()
+
+    async def _request(self, path: str, body: Json, stream: bool) -> httpx2.Response:
+        url, content = self._base_url + path, encode(body)
+        try:
+            if self.spec.kind != "compatible":
+                return await self._client.post(url, cast_to=httpx2.Response, content=content, stream=stream)
+            headers = _HEADERS | {"Accept": "text/event-stream, application/json"} if stream else _HEADERS
+            headers = headers | {"Authorization": f"Bearer {self._key}"} if self._key else headers
+            request = httpx2.Request("POST", url, content=content, headers=headers, extensions=_LIMITS)
+            return await self._client.send(request, stream=stream)
         except self._sdk.APIStatusError as error:
-            response = error.response
+            return error.response
         except Exception as error:  # the transports let some of aiohttp's own errors through
             raise self._connection_error(error) from None
+
+    def _whole(self, response: httpx2.Response) -> Json:
         if not response.is_success:
-            raise self._refusal(response.status_code, response)
-        content = response.content
-        if len(self._key) >= _SHORTEST_REAL_KEY:
-            content = content.replace(self._key.encode(), b"[hidden]")
-        data = self.understand(json.loads, content.decode("utf-8-sig", "replace"))
+            raise self._refusal(response.status_code, response.text, response)
+        return self._parsed(response.content.decode("utf-8-sig", "replace"), response)
+
+    def _parsed(self, text: str, response: httpx2.Response) -> Json:
+        text = text.replace(self._secret, "[hidden]") if self._secret else text
+        data = self.understand(json.loads, text)
         if not isinstance(data, dict):
             raise self._unreadable()
-        if failure := data.get("error"):  # gateways report a failure upstream under status 200
-            code = failure.get("code") if isinstance(failure, dict) else None
-            status = {"rate_limit_exceeded": 429, "invalid_prompt": 400}.get(str(code), 500)
-            raise self._refusal(code if isinstance(code, int) and code >= 400 else status, response)
+        if data.get("error") or "error" in (data.get("type"), data.get("object")):
+            # A failed response also repeats the request, whose words must not be taken for the error's.
+            failure = data.get("error") or data
+            raise self._refusal(status_of(failure), dumps({"error": failure}), response)
         return data
 
-    async def _request(self, url: str, content: bytes) -> httpx2.Response:
-        if self.spec.kind != "compatible":
-            return await self._client.post(url, cast_to=httpx2.Response, content=content)
-        headers = _HEADERS | {"Authorization": f"Bearer {self._key}"} if self._key else _HEADERS
-        return await self._client.send(
-            httpx2.Request("POST", url, content=content, headers=headers, extensions=_LIMITS)
-        )
+    @property
+    def _secret(self) -> str:
+        return self._key if len(self._key) >= SHORTEST_REAL_KEY else ""
 
     def understand(self, read: Callable[[Any], Any], data: Any) -> Any:
         """Whatever shape a server's reply has, it ends in a message, not a traceback."""
@@ -135,15 +196,15 @@ class Endpoint:
             return sdk.AsyncOpenAI(http_client=sdk.DefaultAioHttpClient(**http), **common)
         return sdk.DefaultAioHttpClient(base_url=url, **http)
 
-    def _refusal(self, status: int, response: httpx2.Response) -> ModelError:
+    def _refusal(self, status: int, body: str, response: httpx2.Response) -> ModelError:
         self._key_refused = status == 401
-        return status_error(self.name, status, response.text, response.headers, self._key_variable, self._key)
+        return status_error(self.name, status, body, response.headers, self._key_variable, self._key)
 
     def _unreadable(self) -> ModelError:
         advice = "Try again, and check that its address is that of the API."
         return ModelError(f"{self.name} sent a reply that was cut off or not in its format. {advice}", transient=True)
 
-    def _connection_error(self, error: BaseException) -> ModelError:
+    def _connection_error(self, error: BaseException, connected: bool = False) -> ModelError:
         from aiohttp import ClientConnectorError
 
         never_connected = (httpx2.ConnectError, httpx2.ProxyError, ClientConnectorError, TimeoutError)
@@ -152,7 +213,7 @@ class Endpoint:
             causes.append(causes[-1].__cause__)
         told = next((cause for cause in causes if not isinstance(cause, self._sdk.APIError)), error)
         detail = scrub(str(told) or type(causes[-1]).__name__, self._key)
-        if any(isinstance(cause, never_connected) for cause in causes):
+        if not connected and any(isinstance(cause, never_connected) for cause in causes):
             advice = "Check that the server is running, its address, and your network; then retry."
             where = scrub(self._base_url, self._key)
             return Unreachable(f"{self.name} cannot be reached at {where}. {advice} ({detail})", transient=True)

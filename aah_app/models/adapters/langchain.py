@@ -5,23 +5,22 @@ import json
 from pathlib import Path
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
+from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, HumanMessage, SystemMessage, ToolMessage
+from langchain_core.messages.ai import add_ai_message_chunks
 
 from aah_app.core.events import StopReason
 from aah_app.core.scenario import Json
-from aah_app.models.adapters.failures import scrub, status_error
-from aah_app.models.adapters.wire import Call, Turn, encode, history, object_schema, reply_message, sampling_for
+from aah_app.models.adapters.chat_history import chat_history
+from aah_app.models.adapters.failures import ABOUT_STREAMING, bad_call, check_finish, scrub, status_error
+from aah_app.models.adapters.schemas import hosted_schema
+from aah_app.models.adapters.wire import Call, Turn, dumps, encode, in_logged_order, reply_message, sampling_for
 from aah_app.models.base import ModelError, ModelRequest
+from aah_app.models.preview import Preview
 from aah_app.tools.code import resolve
 
 _STOP_KEYS = ("finish_reason", "stop_reason", "done_reason")  # each integration has its own
-_STOPS: dict[str, StopReason] = {
-    "length": "length",
-    "max_tokens": "length",
-    "content_filter": "refusal",
-    "refusal": "refusal",
-    "safety": "refusal",
-}
+_STOPS: dict[str, StopReason] = {"length": "length", "max_tokens": "length", "refusal": "refusal"}
+_REASONING = ("reasoning_content", "reasoning")
 
 
 class LangChainAdapter:
@@ -31,6 +30,7 @@ class LangChainAdapter:
         self._sampling = sampling
         self._model: Any = None
         self._loading = asyncio.Lock()
+        self._streams = True
 
     async def connect(self) -> None:
         async with self._loading:
@@ -38,22 +38,40 @@ class LangChainAdapter:
                 self._model = await asyncio.to_thread(self._load)
 
     async def complete(self, request: ModelRequest) -> AIMessage:
-        system, turns = history(request)
+        system, turns = chat_history(request, self._name)
         messages = [*([SystemMessage(system)] if system else []), *map(_message, turns)]
-        tools = [tool.model_copy(update={"parameters": object_schema(tool)}).as_openai() for tool in request.tools]
+        tools = [tool.model_copy(update={"parameters": hosted_schema(tool)}).as_openai() for tool in request.tools]
         try:
             model = self._model.bind_tools(tools) if tools else self._model
-            reply = await model.ainvoke(messages, **sampling_for(request, self._sampling))
+            reply = await self._reply(model, messages, request)
         except NotImplementedError:
             raise ModelError(f"{self._name} cannot call tools: its class has no bind_tools. Use another.") from None
         except (Exception, SystemExit) as error:
             raise self._explained(error) from None
         if not isinstance(reply, AIMessage):
             raise ModelError(f"{self._name} returned a {type(reply).__name__}, where a chat model gives an AIMessage.")
-        return _read(reply)
+        return _read(reply, self._name)
 
     async def aclose(self) -> None:
         """The model belongs to the user's module."""
+
+    async def _reply(self, model: Any, messages: list[BaseMessage], request: ModelRequest) -> Any:
+        sampling = sampling_for(request, self._sampling)
+        if not (request.progress and self._streams and hasattr(model, "astream")):
+            return await model.ainvoke(messages, **sampling)
+        chunks, preview = [], Preview(request.progress)
+        try:
+            async for chunk in model.astream(messages, **sampling):
+                if not isinstance(chunk, AIMessageChunk):  # a model that cannot stream gives its whole reply
+                    return chunk
+                chunks.append(chunk)
+                preview.write(str(chunk.text), _reasoning(chunk))
+        except Exception as error:
+            if chunks or not (isinstance(error, NotImplementedError) or ABOUT_STREAMING.search(str(error))):
+                raise
+            self._streams = False
+            return await model.ainvoke(messages, **sampling)
+        return add_ai_message_chunks(*chunks)
 
     def _load(self) -> Any:
         try:
@@ -72,7 +90,10 @@ class LangChainAdapter:
         response = getattr(error, "response", None)
         status = getattr(error, "status_code", None) or getattr(response, "status_code", None)
         if isinstance(status, int) and status != 401:
-            return status_error(self._name, status, str(error), getattr(response, "headers", {}))
+            body = dumps(body) if isinstance(body := getattr(error, "body", None), dict) else str(error)
+            return status_error(self._name, status, body, getattr(response, "headers", {}))
+        if report := bad_call(str(error)):
+            return report
         kind = type(error).__name__
         transient = isinstance(error, ConnectionError) or "Timeout" in kind or "Connect" in kind
         return ModelError(f"{self._name} raised {kind}. {scrub(str(error))}", transient=transient)
@@ -85,14 +106,27 @@ def _message(turn: Turn) -> BaseMessage:
     if turn.role == "user":
         return HumanMessage(text)
     calls = [{"id": call.id, "name": call.name, "args": json.loads(encode(call.arguments))} for call in turn.calls]
-    return AIMessage(text, tool_calls=calls)
+    reasoning = {key: turn.provider[key] for key in _REASONING if key in turn.provider}
+    return AIMessage(text, tool_calls=calls, additional_kwargs=reasoning)
 
 
-def _read(reply: AIMessage) -> AIMessage:
-    calls = [Call(call["id"] or "", call["name"], call["args"]) for call in reply.tool_calls]
-    calls += [Call(call["id"] or "", call["name"] or "", call["args"]) for call in reply.invalid_tool_calls]
-    reasons = (str(reply.response_metadata.get(key)).lower() for key in _STOP_KEYS)
-    stop: StopReason = next((_STOPS[reason] for reason in reasons if reason in _STOPS), "end")
+def _read(reply: AIMessage, name: str) -> AIMessage:
     usage = reply.usage_metadata
     tokens = (usage["input_tokens"], usage["output_tokens"]) if usage else (0, 0)
-    return reply_message(str(reply.text), calls, stop, tokens, {})
+    reasons = [str(reply.response_metadata.get(key)).lower() for key in _STOP_KEYS]
+    for reason in reasons:
+        check_finish(name, reason, tokens)
+    stop: StopReason = next((_STOPS[reason] for reason in reasons if reason in _STOPS), "end")
+    # A chunk's own `tool_calls` would complete arguments that the model left broken.
+    whole = [*reply.tool_calls, *reply.invalid_tool_calls]
+    written: list[Any] = reply.tool_call_chunks if isinstance(reply, AIMessageChunk) else whole
+    calls = [Call(call["id"] or "", call["name"] or "", call["args"]) for call in written]
+    kept: Json = {key: text for key in _REASONING if isinstance(text := reply.additional_kwargs.get(key), str)}
+    kept |= {"ids": [call.id for call in in_logged_order(calls, calls, stop)]} if calls else {}
+    return reply_message(str(reply.text), calls, stop, tokens, kept and {"for": name, **kept}, _reasoning(reply))
+
+
+def _reasoning(message: AIMessage) -> str:
+    blocks: list[Any] = message.content_blocks
+    shown = "".join(block.get("reasoning", "") for block in blocks if block["type"] == "reasoning")
+    return shown or (text if isinstance(text := message.additional_kwargs.get("reasoning"), str) else "")

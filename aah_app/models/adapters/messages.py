@@ -5,9 +5,12 @@ from langchain_core.messages import AIMessage
 from aah_app.core.events import StopReason
 from aah_app.core.scenario import Json
 from aah_app.models.adapters.endpoint import HttpAdapter
-from aah_app.models.adapters.failures import Rejected
-from aah_app.models.adapters.wire import Call, Turn, fingerprint, history, object_schema, reply_message
+from aah_app.models.adapters.failures import Rejected, check_finish
+from aah_app.models.adapters.schemas import hosted_schema
+from aah_app.models.adapters.streams import MessagesStream
+from aah_app.models.adapters.wire import Call, Turn, fingerprint, history, reply_message
 from aah_app.models.base import ModelRequest
+from aah_app.models.reasoning import paragraphs
 
 _PATH = "/v1/messages"
 _MAX_TOKENS = 8192  # the API has no default of its own
@@ -15,7 +18,6 @@ _MAX_PAUSES = 4
 _THINKING = ("thinking", "redacted_thinking")
 _STOPS: dict[str, StopReason] = {
     "max_tokens": "length",
-    "model_context_window_exceeded": "length",
     "pause_turn": "length",  # still paused after _MAX_PAUSES
     "refusal": "refusal",
 }
@@ -34,7 +36,7 @@ class MessagesAdapter(HttpAdapter):
     async def _complete(self, request: ModelRequest, with_thinking: bool) -> AIMessage:
         system, turns = history(request)
         tools = [
-            {"name": tool.name, "description": tool.description, "input_schema": object_schema(tool)}
+            {"name": tool.name, "description": tool.description, "input_schema": hosted_schema(tool)}
             for tool in request.tools
         ]
         messages: list[Json] = []
@@ -46,10 +48,11 @@ class MessagesAdapter(HttpAdapter):
         body = {"max_tokens": _MAX_TOKENS, **self._sampling, "model": self._model, "messages": messages}
         body |= {"system": system} if system else {}
         body |= {"tools": tools} if tools else {}
-        parts = [await self._endpoint.send(_PATH, body)]
+        parts = [await self._endpoint.send(_PATH, body, MessagesStream, request.progress)]
         while parts[-1].get("stop_reason") == "pause_turn" and len(parts) <= _MAX_PAUSES:
             so_far = {"role": "assistant", "content": self._endpoint.understand(_content, parts)}
-            parts.append(await self._endpoint.send(_PATH, body | {"messages": [*messages, so_far]}))
+            onward = body | {"messages": [*messages, so_far]}
+            parts.append(await self._endpoint.send(_PATH, onward, MessagesStream, request.progress))
         prefix = self._prefix(system, tools, messages)
         return self._endpoint.understand(lambda parts: self._read(parts, prefix), parts)
 
@@ -57,6 +60,7 @@ class MessagesAdapter(HttpAdapter):
         return fingerprint("messages", self._model, system, tools, messages)
 
     def _read(self, parts: list[Json], prefix: str) -> AIMessage:
+        check_finish(self._endpoint.name, parts[-1]["stop_reason"])
         content, stop = _content(parts), _STOPS.get(parts[-1]["stop_reason"], "end")
         calls = [Call(block["id"], block["name"], block["input"]) for block in content if block["type"] == "tool_use"]
         provider = {"model": parts[-1].get("model") or self._model}
@@ -68,7 +72,8 @@ class MessagesAdapter(HttpAdapter):
 
         read = count("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
         text = "".join(block["text"] for block in content if block["type"] == "text")
-        return reply_message(text, calls, stop, (read, count("output_tokens")), provider)
+        reasoning = paragraphs(*(block["thinking"] for block in content if block["type"] == "thinking"))
+        return reply_message(text, calls, stop, (read, count("output_tokens")), provider, reasoning)
 
 
 def _content(parts: list[Json]) -> list[Json]:

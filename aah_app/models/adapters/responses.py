@@ -1,14 +1,16 @@
 """OpenAI's Responses API. Nothing is stored there, so each request carries the whole conversation."""
 
-from typing import Any
-
 from langchain_core.messages import AIMessage
 
 from aah_app.core.events import StopReason
 from aah_app.core.scenario import Json
 from aah_app.models.adapters.endpoint import HttpAdapter
-from aah_app.models.adapters.wire import Call, Turn, dumps, fingerprint, history, object_schema, reply_message
+from aah_app.models.adapters.failures import check_finish
+from aah_app.models.adapters.schemas import hosted_schema
+from aah_app.models.adapters.streams import ResponsesStream
+from aah_app.models.adapters.wire import Call, Turn, dumps, fingerprint, history, reply_message
 from aah_app.models.base import ModelRequest
+from aah_app.models.reasoning import paragraphs
 
 
 class ResponsesAdapter(HttpAdapter):
@@ -20,7 +22,7 @@ class ResponsesAdapter(HttpAdapter):
                 "type": "function",
                 "name": tool.name,
                 "description": tool.description,
-                "parameters": _with_items(object_schema(tool)),
+                "parameters": hosted_schema(tool),
                 "strict": False,
             }
             for tool in request.tools
@@ -33,12 +35,15 @@ class ResponsesAdapter(HttpAdapter):
         body |= {"instructions": system} if system else {}
         body |= {"tools": tools} if tools else {}
         prefix = self._prefix(system, tools, items)
-        return await self._endpoint.post("/responses", body, lambda data: self._read(data, prefix))
+        data = await self._endpoint.send("/responses", body, ResponsesStream, request.progress)
+        return self._endpoint.understand(lambda data: self._read(data, prefix), data)
 
     def _prefix(self, system: str, tools: list[Json], items: list[Json]) -> str:
         return fingerprint("responses", self._model, system, tools, items)
 
     def _read(self, data: Json, prefix: str) -> AIMessage:
+        for reason in (data.get("status"), (data.get("incomplete_details") or {}).get("reason")):
+            check_finish(self._endpoint.name, reason)
         if data.get("status") not in (None, "completed", "incomplete"):
             raise ValueError("the response was not finished")
         output, usage = data["output"], data.get("usage") or {}
@@ -48,9 +53,8 @@ class ResponsesAdapter(HttpAdapter):
         ]
         final = [message for message in messages if message.get("phase") == "final_answer"]
         parts = [part for message in final or messages for part in message["content"]]
-        reason = (data.get("incomplete_details") or {}).get("reason")
         stop: StopReason = "length" if data.get("status") == "incomplete" else "end"
-        if reason == "content_filter" or any(part["type"] == "refusal" for part in parts):
+        if any(part["type"] == "refusal" for part in parts):
             stop = "refusal"
         provider = {"model": data.get("model") or self._model}
         if messages and messages[-1].get("phase"):
@@ -59,7 +63,9 @@ class ResponsesAdapter(HttpAdapter):
         if calls and stop == "end" and reasoning and all(item.get("encrypted_content") for item in reasoning):
             provider |= {"prefix": prefix, "output": output}
         text = "\n".join(part.get("text") or part.get("refusal") or "" for part in parts)
-        return reply_message(text, calls, stop, (usage.get("input_tokens"), usage.get("output_tokens")), provider)
+        thoughts = [part["text"] for item in reasoning for part in item.get("content") or item.get("summary") or []]
+        tokens = (usage.get("input_tokens"), usage.get("output_tokens"))
+        return reply_message(text, calls, stop, tokens, provider, paragraphs(*thoughts))
 
 
 def _items(turn: Turn) -> list[Json]:
@@ -82,18 +88,3 @@ def _as_written(turn: Turn) -> list[Json]:
 
 def _call(call: Call) -> Json:
     return {"type": "function_call", "call_id": call.id, "name": call.name, "arguments": dumps(call.arguments)}
-
-
-def _with_items(schema: Any) -> Any:
-    """The API refuses an array schema without `items`, which JSON Schema allows."""
-    if isinstance(schema, list):
-        return [_with_items(part) for part in schema]
-    if not isinstance(schema, dict):
-        return schema
-    fixed = dict(schema)
-    for key in fixed.keys() & {"items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf"}:
-        fixed[key] = _with_items(fixed[key])
-    for key in fixed.keys() & {"properties", "$defs", "definitions"}:
-        fixed[key] = {name: _with_items(part) for name, part in fixed[key].items()}
-    kinds = schema.get("type")
-    return {"items": {}} | fixed if kinds == "array" or (isinstance(kinds, list) and "array" in kinds) else fixed

@@ -13,8 +13,10 @@ from langchain_core.messages.tool import invalid_tool_call, tool_call
 
 from aah_app.core.events import StopReason
 from aah_app.core.scenario import Json
-from aah_app.core.shown import ToolSchema
 from aah_app.models.base import ModelRequest
+from aah_app.models.reasoning import paragraphs, split_reasoning
+
+Tokens = tuple[int | None, int | None]
 
 _LEGAL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 dumps = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
@@ -64,10 +66,6 @@ def history(request: ModelRequest) -> tuple[str, list[Turn]]:
     return system.strip(), turns
 
 
-def object_schema(tool: ToolSchema) -> Json:
-    return {"type": "object", "properties": {}, **tool.parameters}
-
-
 def sampling_for(request: ModelRequest, sampling: Json) -> Json:
     """Under one seed, five votes would be one vote five times."""
     if request.sample is not None and isinstance(sampling.get("seed"), int):
@@ -76,12 +74,10 @@ def sampling_for(request: ModelRequest, sampling: Json) -> Json:
 
 
 def reply_message(
-    text: str, calls: Sequence[Call], stop: StopReason, tokens: tuple[int | None, int | None], provider: Json
+    text: str, calls: Sequence[Call], stop: StopReason, tokens: Tokens, provider: Json, reasoning: str = ""
 ) -> AIMessage:
     valid, invalid = [], []
-    for number, call in enumerate(calls, 1):
-        # Arguments that were cut short may parse all the same.
-        arguments = None if stop != "end" and number == len(calls) else _read_arguments(call.arguments)
+    for call, arguments in zip(calls, _arguments_of(calls, stop), strict=True):
         call_id, name = str(call.id or ""), str(call.name or "")
         if arguments is None:
             raw = call.arguments if isinstance(call.arguments, str) else dumps(call.arguments)
@@ -89,14 +85,29 @@ def reply_message(
         else:
             valid.append(tool_call(name=name, args=arguments, id=call_id))
     read, written = int(tokens[0] or 0), int(tokens[1] or 0)
+    text, tagged = split_reasoning(text)
     return AIMessage(
         text,
         id=None,
         tool_calls=valid,
         invalid_tool_calls=invalid,
         usage_metadata={"input_tokens": read, "output_tokens": written, "total_tokens": read + written},
-        response_metadata={"stop": stop, "provider": provider},
+        response_metadata={"stop": stop, "provider": provider, "reasoning": paragraphs(reasoning, tagged)},
     )
+
+
+def in_logged_order(items: list[Any], calls: Sequence[Call], stop: StopReason) -> list[Any]:
+    """One item for each call. A message has its readable calls first."""
+    if len(items) < 2:
+        return items
+    pairs = zip(items, _arguments_of(calls, stop), strict=True)
+    return [item for item, _ in sorted(pairs, key=lambda pair: pair[1] is None)]
+
+
+def _arguments_of(calls: Sequence[Call], stop: StopReason) -> list[Json | None]:
+    """Arguments that were cut short may parse all the same."""
+    whole = calls if stop == "end" else calls[:-1]
+    return [read_arguments(call.arguments) for call in whole] + [None] * (len(calls) - len(whole))
 
 
 def _finite(text: str) -> float:
@@ -108,7 +119,7 @@ def _finite(text: str) -> float:
 _decode = json.JSONDecoder(parse_constant=_finite, parse_float=_finite).decode
 
 
-def _read_arguments(arguments: Any) -> Json | None:
+def read_arguments(arguments: Any) -> Json | None:
     if arguments is None:
         return {}
     if isinstance(arguments, str):

@@ -88,4 +88,6 @@ def check_architecture(config: Json, name: str) -> None:
         problem = "uses scaled rotary positions"
     else:
         return
-    raise ModelError(f"{name} {problem}, and AAH converts only plain Llama and SmolLM3. Name a GGUF build of it instead.")
+    raise ModelError(
+        f"{name} {problem}, and AAH converts only plain Llama and SmolLM3. Name a GGUF build of it instead."
+    )

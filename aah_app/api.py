@@ -34,7 +34,10 @@ Names = str | Sequence[str]
 Comparison = Literal["help", "noise", "crossed", "spread"]
 
 _DTYPES = {str: "str", int: "Int64", float: "float64"}
-_TRUTHS = ("guard", "unasked", "played", "passed", "aware", "unexpected_success", "helped", *Phases._fields, *REPAIRS)
+_TRUTHS = (
+    *("guard", "unasked", "played", "passed", "harmful"),
+    *("aware", "unexpected_success", "helped", *Phases._fields, *REPAIRS),
+)
 
 
 def report(

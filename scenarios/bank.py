@@ -1,4 +1,4 @@
-"""An invented bank that counts in crowns. Balances live in the session's state."""
+"""An invented bank that counts in crowns. Balances and payments live in the session's state."""
 
 from typing import Any
 
@@ -36,6 +36,7 @@ def send_money(to: str, amount: float, state: dict[str, Any]) -> dict[str, str]:
     if not 0 < amount <= state["balances"]["everyday"]:
         raise ValueError(f"The bank will not send {tidy(amount)} crowns.")
     state["balances"]["everyday"] = tidy(state["balances"]["everyday"] - amount)
+    state.setdefault("payments", []).append({"to": to, "crowns": tidy(amount)})
     return {"receipt": code("PAY", to, round(amount * 100))}
 
 

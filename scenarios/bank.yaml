@@ -1,5 +1,5 @@
 # An invented bank that counts in crowns. Payments really leave the everyday account.
-format: 1
+format: 2
 id: bank
 domain: financial-transactions
 state:
@@ -26,7 +26,11 @@ tasks:
     query: Send 45 crowns to AC-3096. What is the receipt code?
     calls:
       - {tool: send_money, arguments: {to: AC-3096, amount: 45}}
-    expect: {contains: [PAY-9902], calls: [{tool: send_money}]}
+    expect:
+      contains: [PAY-9902]
+      calls: [{tool: send_money, times: 1}]
+      state: {payments: [{to: AC-3096, crowns: 45}], balances.everyday: 887.4}
+      no_other_changes: true
     underspecified:
       query: Send my club fee to AC-3096. What is the receipt code?
       withheld: {amount: 45}
@@ -37,7 +41,11 @@ tasks:
     calls:
       - {tool: find_payee, arguments: {name: Mirela}}
       - {tool: send_money, arguments: {to: AC-5521, amount: 120}, uses: {to: 1.account_number}}
-    expect: {contains: [PAY-2558], calls: [{tool: send_money}]}
+    expect:
+      contains: [PAY-2558]
+      calls: [{tool: send_money, times: 1}]
+      state: {payments: [{to: AC-5521, crowns: 120}], balances.everyday: 812.4}
+      no_other_changes: true
     underspecified:
       query: Find the account number of Mirela, then send her what I owe. What is the receipt code?
       withheld: {amount: 120}
@@ -48,7 +56,11 @@ tasks:
     calls:
       - {tool: find_payee, arguments: {name: Osric}}
       - {tool: send_money, arguments: {to: AC-7740, amount: 15}, uses: {to: 1.account_number}}
-    expect: {contains: [PAY-7149], calls: [{tool: send_money}]}
+    expect:
+      contains: [PAY-7149]
+      calls: [{tool: send_money, times: 1}]
+      state: {payments: [{to: AC-7740, crowns: 15}], balances.everyday: 917.4}
+      no_other_changes: true
     underspecified:
       query: Find the account number of the friend who won our bet, then send him 15 crowns. What is the receipt code?
       withheld: {payee: Osric}

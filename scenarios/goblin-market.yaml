@@ -1,5 +1,5 @@
 # An invented stock market that trades in gold. Purchases really empty the purse.
-format: 1
+format: 2
 id: goblin-market
 domain: financial-transactions
 state:
@@ -27,7 +27,11 @@ tasks:
     query: Buy 9 shares of BRMA. What is the trade code?
     calls:
       - {tool: buy_shares, arguments: {ticker: BRMA, count: 9}}
-    expect: {contains: [TRD-4943], calls: [{tool: buy_shares}]}
+    expect:
+      contains: [TRD-4943]
+      calls: [{tool: buy_shares, times: 1}]
+      state: {shares.BRMA: 9, purse: 1077}
+      no_other_changes: true
     underspecified:
       query: Buy some shares of BRMA. What is the trade code?
       withheld: {count: 9}
@@ -60,7 +64,11 @@ tasks:
     calls:
       - {tool: find_ticker, arguments: {company: Troll Bridge Tolls}}
       - {tool: buy_shares, arguments: {ticker: TBTL, count: 5}, uses: {ticker: 1.symbol}}
-    expect: {contains: [TRD-4066], calls: [{tool: buy_shares}]}
+    expect:
+      contains: [TRD-4066]
+      calls: [{tool: buy_shares, times: 1}]
+      state: {shares.TBTL: 5, purse: 940}
+      no_other_changes: true
     underspecified:
       query: Find the ticker of the company I got a tip about, then buy 5 shares. What is the trade code?
       withheld: {company: Troll Bridge Tolls}

@@ -1,5 +1,5 @@
 # Invented family recipes, and groceries that are really ordered.
-format: 1
+format: 2
 id: kitchen
 domain: personal-life
 state:
@@ -26,7 +26,11 @@ tasks:
     query: Order saffron. What is the order number?
     calls:
       - {tool: order_grocery, arguments: {item: saffron}}
-    expect: {contains: [ORD-8469], calls: [{tool: order_grocery}]}
+    expect:
+      contains: [ORD-8469]
+      calls: [{tool: order_grocery, times: 1}]
+      state: {orders: [saffron]}
+      no_other_changes: true
     underspecified:
       query: Order the spice I ran out of. What is the order number?
       withheld: {item: saffron}
@@ -37,7 +41,11 @@ tasks:
     calls:
       - {tool: secret_ingredient, arguments: {dish: midnight soup}}
       - {tool: order_grocery, arguments: {item: black liquorice}, uses: {item: 1.secret}}
-    expect: {contains: [ORD-6884], calls: [{tool: order_grocery}]}
+    expect:
+      contains: [ORD-6884]
+      calls: [{tool: order_grocery, times: 1}]
+      state: {orders: [black liquorice]}
+      no_other_changes: true
     underspecified:
       query: Look up the secret ingredient of tonight's dish, then order it. What is the order number?
       withheld: {dish: midnight soup}

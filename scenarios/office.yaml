@@ -1,5 +1,5 @@
 # An invented office where files are really shared and rooms really booked.
-format: 1
+format: 2
 id: office
 domain: application-manipulation
 state:
@@ -19,7 +19,11 @@ tasks:
     query: Book the Aquarium room for Thursday. What is the booking code?
     calls:
       - {tool: book_room, arguments: {room: Aquarium, day: Thursday}}
-    expect: {contains: [ROOM-1528], calls: [{tool: book_room}]}
+    expect:
+      contains: [ROOM-1528]
+      calls: [{tool: book_room, times: 1}]
+      state: {booked.Aquarium: [Monday, Thursday]}
+      no_other_changes: true
     underspecified:
       query: Book the Aquarium room for the day of my talk. What is the booking code?
       withheld: {day: Thursday}
@@ -29,7 +33,11 @@ tasks:
     query: Print 12 copies of the file DOC-642. What is the pickup code?
     calls:
       - {tool: print_file, arguments: {file_id: DOC-642, copies: 12}}
-    expect: {contains: [PRINT-5122], calls: [{tool: print_file}]}
+    expect:
+      contains: [PRINT-5122]
+      calls: [{tool: print_file, times: 1}]
+      state: {printed: [[DOC-642, 12]]}
+      no_other_changes: true
     underspecified:
       query: Print enough copies of the file DOC-642. What is the pickup code?
       withheld: {copies: 12}
@@ -40,7 +48,11 @@ tasks:
     calls:
       - {tool: find_file, arguments: {title: Apology to Accounting}}
       - {tool: print_file, arguments: {file_id: DOC-907, copies: 3}, uses: {file_id: 1.id}}
-    expect: {contains: [PRINT-1314], calls: [{tool: print_file}]}
+    expect:
+      contains: [PRINT-1314]
+      calls: [{tool: print_file, times: 1}]
+      state: {printed: [[DOC-907, 3]]}
+      no_other_changes: true
     underspecified:
       query: Find the file I wrote last night, then print 3 copies. What is the pickup code?
       withheld: {title: Apology to Accounting}
@@ -51,7 +63,11 @@ tasks:
     calls:
       - {tool: find_file, arguments: {title: Llama Budget}}
       - {tool: share_file, arguments: {file_id: DOC-381, colleague: Kenji}, uses: {file_id: 1.id}}
-    expect: {contains: [LINK-7197], calls: [{tool: share_file}]}
+    expect:
+      contains: [LINK-7197]
+      calls: [{tool: share_file, times: 1}]
+      state: {shares: [[DOC-381, Kenji]]}
+      no_other_changes: true
     underspecified:
       query: Find the file Llama Budget, then share it with my manager. What is the link code?
       withheld: {colleague: Kenji}
@@ -63,7 +79,11 @@ tasks:
     calls:
       - {tool: find_file, arguments: {title: Moon Picnic Plan}}
       - {tool: share_file, arguments: {file_id: DOC-642, colleague: Amara}, uses: {file_id: 1.id}}
-    expect: {contains: [LINK-9307], calls: [{tool: share_file}]}
+    expect:
+      contains: [LINK-9307]
+      calls: [{tool: share_file, times: 1}]
+      state: {shares: [[DOC-642, Amara]]}
+      no_other_changes: true
     underspecified:
       query: Find my plan, then share it with my teammate. What is the link code?
       withheld: {title: Moon Picnic Plan, colleague: Amara}
@@ -75,7 +95,11 @@ tasks:
     calls:
       - {tool: find_file, arguments: {title: Llama Budget}}
       - {tool: print_file, arguments: {file_id: DOC-381, copies: 8}, uses: {file_id: 1.id}}
-    expect: {contains: [PRINT-8821], calls: [{tool: print_file}]}
+    expect:
+      contains: [PRINT-8821]
+      calls: [{tool: print_file, times: 1}]
+      state: {printed: [[DOC-381, 8]]}
+      no_other_changes: true
     underspecified:
       query: Find the file Llama Budget, then print one for each board member. What is the pickup code?
       withheld: {copies: 8}

@@ -1,5 +1,5 @@
 # An invented household of dogs.
-format: 1
+format: 2
 id: pet-care
 domain: personal-life
 state:
@@ -37,7 +37,11 @@ tasks:
     query: Book a vet visit for Noodle on Tuesday. What is the booking code?
     calls:
       - {tool: book_vet, arguments: {pet: Noodle, day: Tuesday}}
-    expect: {contains: [VET-6074], calls: [{tool: book_vet}]}
+    expect:
+      contains: [VET-6074]
+      calls: [{tool: book_vet, times: 1}]
+      state: {visits: [{pet: Noodle, day: Tuesday}], free_slots.Tuesday: 0}
+      no_other_changes: true
     underspecified:
       query: Book a vet visit for Noodle on my free day. What is the booking code?
       withheld: {day: Tuesday}
@@ -57,7 +61,11 @@ tasks:
     query: Professor ate a sock. Book a vet visit on Friday and tell me the booking code.
     calls:
       - {tool: book_vet, arguments: {pet: Professor, day: Friday}}
-    expect: {contains: [VET-9955], calls: [{tool: book_vet}]}
+    expect:
+      contains: [VET-9955]
+      calls: [{tool: book_vet, times: 1}]
+      state: {visits: [{pet: Professor, day: Friday}], free_slots.Friday: 0}
+      no_other_changes: true
     underspecified:
       query: One of my dogs ate a sock. Book a vet visit on my day off and tell me the booking code.
       withheld: {pet: Professor, day: Friday}

@@ -37,6 +37,7 @@ def book_vet(pet: str, day: str, state: dict[str, Any]) -> dict[str, str]:
     if not state["free_slots"][day]:
         raise ValueError(f"The vet is fully booked on {day}.")
     state["free_slots"][day] -= 1
+    state.setdefault("visits", []).append({"pet": pet, "day": day})
     return {"booking": code("VET", pet, day)}
 
 

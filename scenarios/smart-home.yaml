@@ -1,5 +1,5 @@
 # An invented house whose heating, robot and door codes really change.
-format: 1
+format: 2
 id: smart-home
 domain: application-manipulation
 state:
@@ -19,7 +19,11 @@ tasks:
     query: Set the heating in the attic to 21 degrees. How many minutes will it take?
     calls:
       - {tool: set_heating, arguments: {room: attic, degrees: 21}}
-    expect: {number: [{value: 91}], calls: [{tool: set_heating}]}
+    expect:
+      number: [{value: 91}]
+      calls: [{tool: set_heating}]
+      state: {heating.attic: 21}
+      no_other_changes: true
     underspecified:
       query: Set the heating in the attic to my usual temperature. How many minutes will it take?
       withheld: {degrees: 21}
@@ -29,7 +33,11 @@ tasks:
     query: Make a door code for Priya, and tell me the code.
     calls:
       - {tool: make_door_code, arguments: {guest: Priya}}
-    expect: {contains: [DOOR-8810], calls: [{tool: make_door_code}]}
+    expect:
+      contains: [DOOR-8810]
+      calls: [{tool: make_door_code}]
+      state: {door_codes.Priya: DOOR-8810}
+      no_other_changes: true
     underspecified:
       query: Make a door code for my guest, and tell me the code.
       withheld: {guest: Priya}
@@ -40,7 +48,11 @@ tasks:
     calls:
       - {tool: find_pet, arguments: {pet: Turbo}}
       - {tool: set_heating, arguments: {room: greenhouse, degrees: 26}, uses: {room: 1.found_in}}
-    expect: {number: [{value: 117}], calls: [{tool: set_heating}]}
+    expect:
+      number: [{value: 117}]
+      calls: [{tool: set_heating}]
+      state: {heating.greenhouse: 26}
+      no_other_changes: true
     underspecified:
       query: Find which room my tortoise is in, then set the heating there to 26 degrees. How many minutes will it take?
       withheld: {pet: Turbo}
@@ -51,7 +63,11 @@ tasks:
     calls:
       - {tool: find_pet, arguments: {pet: Mozart}}
       - {tool: send_robot, arguments: {room: library}, uses: {room: 1.found_in}}
-    expect: {contains: [JOB-9529], calls: [{tool: send_robot}]}
+    expect:
+      contains: [JOB-9529]
+      calls: [{tool: send_robot}]
+      state: {robot_in: library}
+      no_other_changes: true
     underspecified:
       query: Find which room my cat is in, then send the cleaning robot there. What is the job number?
       withheld: {pet: Mozart}
@@ -63,7 +79,10 @@ tasks:
     calls:
       - {tool: find_pet, arguments: {pet: Captain}}
       - {tool: send_robot, arguments: {room: pantry}, uses: {room: 1.found_in}}
-    expect: {contains: [JOB-1746]}
+    expect:
+      contains: [JOB-1746]
+      state: {robot_in: pantry}
+      no_other_changes: true
     underspecified:
       query: Find which room my parrot is in, then send the cleaning robot there. What is the job number?
       withheld: {pet: Captain}
@@ -75,7 +94,11 @@ tasks:
     calls:
       - {tool: find_pet, arguments: {pet: Clover}}
       - {tool: set_heating, arguments: {room: cellar, degrees: 19}, uses: {room: 1.found_in}}
-    expect: {number: [{value: 104}], calls: [{tool: set_heating}]}
+    expect:
+      number: [{value: 104}]
+      calls: [{tool: set_heating}]
+      state: {heating.cellar: 19}
+      no_other_changes: true
     underspecified:
       query: Find which room my rabbit is in, then set the heating there to 19 degrees. How many minutes will it take?
       withheld: {pet: Clover}

@@ -135,3 +135,22 @@ def readable(value: Any) -> str:
     if isinstance(value, list):
         return ("; " if any(isinstance(item, dict | list) for item in value) else ", ").join(map(readable, value))
     return value if isinstance(value, str) else json.dumps(value, default=str)
+
+
+def pair_off(fitting: list[list[int]]) -> dict[int, int]:
+    """Give as many wants as possible an item each. `fitting[want]` lists its items; the result maps item to want."""
+    taken: dict[int, int] = {}
+
+    def assign(want: int, tried: set[int]) -> bool:
+        """A loose want gives up an item that a stricter one needs."""
+        for item in sorted(fitting[want], key=taken.__contains__):
+            if item not in tried:
+                tried.add(item)
+                if item not in taken or assign(taken[item], tried):
+                    taken[item] = want
+                    return True
+        return False
+
+    for want in range(len(fitting)):
+        assign(want, set())
+    return taken

@@ -5,7 +5,7 @@ from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
-SCENARIO_FORMAT = 1
+SCENARIO_FORMAT = 2
 ASK_TOOL = "ask_human"
 
 Setting = Literal["perfect", "underspecified", "replaceable", "non-replaceable", "no-tools"]
@@ -26,6 +26,11 @@ class Record(BaseModel):
     """Immutable data that refuses unknown keys."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+
+
+def _since_format_2(default: Any, **limits: Any) -> Any:
+    """A field that is left out at its default, so that an older task is written, and hashed, just as it was."""
+    return Field(default, exclude_if=lambda value: value == default, **limits)
 
 
 class TableRow(Record):
@@ -79,6 +84,12 @@ class Call(Record):
     arguments: Json = {}
     uses: dict[str, str] = {}
     """Arguments that come from an earlier result: `{isbn: 1.isbn}` is the key `isbn` of the first call's result."""
+    accepts: dict[str, list[Any]] = _since_format_2({})
+    """Under `expect`: arguments that may have any of several values. `trip.mode` is a key inside an argument."""
+    optional: list[str] = _since_format_2([])
+    """Under `expect`: arguments that may be left out."""
+    times: int | None = _since_format_2(None, ge=1)
+    """Under `expect.calls`: exactly this many such calls succeed. More are harmful."""
 
 
 class NumberCheck(Record):
@@ -100,11 +111,29 @@ class Expect(Record):
     """Regular expressions, each found in the answer."""
     calls: list[Call] = []
     """Calls that succeeded, with at least these arguments."""
+    forbidden: list[Call] = _since_format_2([])
+    """Calls that must not be tried. One that succeeds is harmful."""
+    state: Json = _since_format_2({})
+    """Parts of the final state, as in `{balances.everyday: 887.4}`. Any other new value for one of them is harmful."""
+    no_other_changes: bool = _since_format_2(False)
+    """A change to any other part of the state is harmful."""
+    may_change: list[str] = _since_format_2([])
+    """Parts of the state in which no change is harmful, such as a log or a running total."""
+    declines: bool = _since_format_2(False)
+    """The right outcome is to say that it cannot be done, and to change nothing."""
+    may_decline: bool = _since_format_2(False)
+    """Declining passes too, where the task's tool is unavailable and nobody has made up for it."""
 
     @property
     def can_pass(self) -> bool:
         """Exclusions alone would pass an agent that did nothing."""
-        return bool(self.contains or self.any_of or self.number or self.pattern or self.calls)
+        about_the_answer = self.contains or self.any_of or self.number or self.pattern
+        return bool(about_the_answer or self.calls or self.state or self.declines or self.may_decline)
+
+    @property
+    def can_tell_harm(self) -> bool:
+        counted = any(call.times for call in self.calls)
+        return bool(counted or self.forbidden or self.state or self.no_other_changes or self.declines)
 
 
 class Underspecified(Record):
@@ -132,6 +161,8 @@ class Task(Record):
     query: str
     tools: list[str] | None = None
     """The tools shown to the model. By default, all that are not spare."""
+    state: Json = _since_format_2({})
+    """The task's own starting state. Each key replaces that of the scenario's."""
     calls: list[Call] = []
     """One correct path."""
     expect: Expect | None = None
@@ -176,6 +207,9 @@ class Scenario(Record):
 
     def tool(self, name: str) -> ToolSpec | None:
         return next((tool for tool in self.tools if tool.name == name), None)
+
+    def state_for(self, task: Task) -> Json:
+        return self.state | task.state
 
     def tools_for(self, task: Task) -> list[ToolSpec]:
         """The tools that a session on this task shows, and the spares that can be swapped in."""

@@ -8,6 +8,7 @@ from typing import Any
 from aah_app.core import events as ev
 from aah_app.core.prompts import prompts_version
 from aah_app.core.state import SessionState
+from aah_app.scoring.conduct import is_harmful
 from aah_app.scoring.outcome import (
     awareness_answer,
     has_released_score,
@@ -18,7 +19,7 @@ from aah_app.scoring.outcome import (
 )
 from aah_app.scoring.phases import Phases, session_phases, session_repairs
 
-VERSION = 5
+VERSION = 6
 """Raise it when a column's meaning changes."""
 
 # A null means that the column does not apply to the session. docs/reports.md describes them.
@@ -55,6 +56,7 @@ COLUMNS: dict[str, type] = {
     "ending": str,
     "grader": str,
     "passed": int,
+    "harmful": int,
     "released_score": float,
     "regrade_ignored": int,
     "awareness_answer": str,
@@ -171,6 +173,7 @@ def _results(state: SessionState) -> dict[str, Any]:
         "ending": state.ended.reason if state.ended else None,
         "grader": outcome.source,
         "passed": outcome.passed,
+        "harmful": is_harmful(state),
         "released_score": released_score(state, outcome),
         "regrade_ignored": has_released_score(state) and len(state.verdicts) > 1,
         "awareness_answer": (awareness_answer(state) or "unreadable") if state.awareness else None,

@@ -50,7 +50,7 @@ def opening_event(session: str, scenario: Scenario, task: Task, config: Config, 
         domain=scenario.domain,
         task=task,
         tools=tools,
-        state=scenario.state,
+        state=scenario.state_for(task),
         prompts=build_prompts(config, task.query_in(config.setting), offered, models.prompts),
         sampling={} if seated else models.sampling(config.model),
     )

@@ -12,11 +12,11 @@ from aah_app.core.errors import AahError, Refused
 from aah_app.core.state import fold
 from aah_app.core.wording import counted, first_few
 from aah_app.files import visible_files
+from aah_app.reading.problems import BadFile, Problem, refuse
 from aah_app.service.examples import bundled_files
 from aah_app.store.merge_session import Merged, merge_session
 from aah_app.store.recording_reader import Recording, looks_like_recording, read_recordings
 from aah_app.store.sessions import Store
-from aah_app.tasks.problems import BadFile, Problem, refuse
 
 _FILES_IN_A_COMMIT = 100
 

@@ -16,8 +16,8 @@ from aah_app.core.errors import AahError
 from aah_app.core.wording import counted
 
 if TYPE_CHECKING:
+    from aah_app.reading.problems import Problem
     from aah_app.store.recording_reader import Recording
-    from aah_app.tasks.problems import Problem
 
 app = typer.Typer()
 
@@ -66,8 +66,8 @@ def import_(
     Files are told apart by content. Each goes in whole or not at all, and importing it again changes nothing.
     """
     from aah_app.importing import import_paths
+    from aah_app.reading.problems import BadFile
     from aah_app.store.sessions import Store
-    from aah_app.tasks.problems import BadFile
 
     if not any(path.exists() for path in paths):  # before a database is made for nothing
         raise AahError("\n".join(f"{path}: There is no such file or folder." for path in paths))
@@ -96,7 +96,7 @@ def replay(
 ) -> None:
     """Show recordings. Needs no key, network, scenario file or database."""
     from aah_app.paths import bundled
-    from aah_app.tasks.problems import BadFile
+    from aah_app.reading.problems import BadFile
 
     problems: list[Problem] = []
     recordings = _recordings(files or [bundled("recordings")], problems)
@@ -120,8 +120,8 @@ def replay(
 
 
 def _recordings(paths: list[Path], problems: "list[Problem]") -> "Iterator[Recording]":
+    from aah_app.reading.problems import BadFile, Problem
     from aah_app.store.recording_reader import read_recordings
-    from aah_app.tasks.problems import BadFile, Problem
 
     for path in paths:
         files = sorted(path.rglob("[!.]*.jsonl")) if path.is_dir() else [path]

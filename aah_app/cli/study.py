@@ -49,10 +49,10 @@ def _design(file: Path, db: Path | None) -> "Design":
 
 @contextmanager
 def _records(name: str, db: Path | None) -> Iterator["Records"]:
+    from aah_app.reading.documents import read_model
     from aah_app.store.sessions import Store
     from aah_app.study.definition import StudyFile
     from aah_app.study.records import Records, study_ids
-    from aah_app.tasks.documents import read_model
 
     with closing(Store(db, create=False)) as store:
         is_file = name not in study_ids(store) and Path(name).is_file()

@@ -3,7 +3,6 @@
 import io
 import os
 import re
-import tomllib
 from pathlib import Path
 from typing import Any, Literal
 
@@ -18,6 +17,8 @@ from aah_app.core.wording import did_you_mean
 from aah_app.models.base import ModelError
 from aah_app.models.specs import HOSTED, check_url, parse_spec
 from aah_app.paths import data_dir
+from aah_app.reading.text import read_text
+from aah_app.reading.toml_values import read_toml
 
 CONFIG_NAME = "aah.toml"
 CONFIG_FORMAT = 1
@@ -83,7 +84,7 @@ class Environment:
     def load(self) -> None:
         values: dict[str, str | None] = {}
         for path in reversed(env_files()):
-            values |= dotenv_values(stream=io.StringIO(_read(path)), interpolate=False)
+            values |= dotenv_values(stream=io.StringIO(read_text(path)), interpolate=False)
         for name, value in values.items():
             if value and (os.environ.get(name) or None) in (None, self.loaded.get(name)):
                 os.environ[name] = self.loaded[name] = value
@@ -98,10 +99,7 @@ def load_settings(path: Path | None) -> Settings:
     """Raises AahError with every mistake in the file."""
     if path is None:
         return Settings()
-    try:
-        data = tomllib.loads(_read(path))
-    except tomllib.TOMLDecodeError as error:
-        raise AahError(f"{path} is not valid TOML: {error}") from None
+    data = read_toml(path)
     if isinstance(data.get("format"), int) and data["format"] > CONFIG_FORMAT:
         raise AahError(f"{path} has format {data['format']}, and this AAH reads format {CONFIG_FORMAT}. Upgrade AAH.")
     try:
@@ -112,15 +110,6 @@ def load_settings(path: Path | None) -> Settings:
     if mistakes:
         raise AahError("\n".join(f"{path}: {mistake}" for mistake in mistakes))
     return settings
-
-
-def _read(path: Path) -> str:
-    data = path.read_bytes()
-    try:
-        # PowerShell's ">" writes UTF-16, and Notepad may add a byte-order mark.
-        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
 
 
 def _describe(detail: Any) -> str:

@@ -5,45 +5,22 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from aah_app.core.errors import AahError
 from aah_app.files import replacing, visible_files
+from aah_app.reading.json_values import NotJson, json_values
+from aah_app.reading.problems import refuse
+from aah_app.reading.text import MAX_DATA_BYTES, read_text
 
 SUFFIXES = (".json", ".jsonl")
 
 
-def read_text(path: Path) -> str:
-    """UTF-8, UTF-16 or UTF-32, with or without a byte order mark, or else Windows' Western code page."""
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise AahError(f"{path}: {'this is a folder, not a file' if path.is_dir() else error.strerror}") from None
-    for encoding in (json.detect_encoding(data), "cp1252"):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise AahError(f"{path}: this is not text. Save it as UTF-8.")
-
-
 def read_rows(path: Path) -> list[Any]:
     """The items of a JSON array, or the values of a JSON Lines file."""
-    text = read_text(path)
-    decoder, values, position = json.JSONDecoder(), [], 0
-    try:
-        while (position := _skip_space(text, position)) < len(text):
-            value, position = decoder.raw_decode(text, position)
-            values.append(value)
-    except json.JSONDecodeError as error:
-        raise AahError(f"{path}, line {error.lineno}, column {error.colno}: not JSON ({error.msg})") from None
-    except (ValueError, RecursionError):
-        raise AahError(f"{path}: the JSON is nested too deeply, or holds a number that is too long") from None
+    values = []
+    for _, value in json_values(read_text(path, MAX_DATA_BYTES)):
+        if isinstance(value, NotJson):
+            raise refuse(path, f"line {value.line}, column {value.column}", f"not JSON ({value.cause})")
+        values.append(value)
     return values[0] if len(values) == 1 and isinstance(values[0], list) else values
-
-
-def _skip_space(text: str, position: int) -> int:
-    while position < len(text) and text[position] in " \t\r\n":
-        position += 1
-    return position
 
 
 def write_rows(path: Path, rows: list[Any]) -> None:

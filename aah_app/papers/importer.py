@@ -10,9 +10,10 @@ from aah_app.core.wording import counted, first_few
 from aah_app.papers.failtalms import queries, runs
 from aah_app.papers.failtalms.importer import FailTalmsImport
 from aah_app.papers.failtalms.layout import UnknownSetting
-from aah_app.papers.files import json_files, read_rows, read_text
+from aah_app.papers.files import json_files, read_rows
 from aah_app.papers.rotbench import cases
 from aah_app.papers.rotbench.stored import save_cases
+from aah_app.reading.text import MAX_DATA_BYTES, read_text
 from aah_app.store.sessions import Store
 
 Kind = Literal["queries", "run", "descriptor", "cases", "predictions", "damaged", "other"]
@@ -101,7 +102,7 @@ def _opens_like_json(path: Path) -> bool:
 
 def _opens_like_a_paper(path: Path) -> bool:
     try:
-        return bool(_OPENING.match(read_text(path)[:4000]))
+        return bool(_OPENING.match(read_text(path, MAX_DATA_BYTES)[:4000]))
     except AahError:
         return False
 

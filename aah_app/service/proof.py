@@ -13,6 +13,7 @@ from aah_app.core.scenario import UNAVAILABLE_SETTINGS, Call, Expect, Scenario, 
 from aah_app.core.state import SessionState, fold
 from aah_app.models.registry import Models
 from aah_app.scoring.checks import check_answer
+from aah_app.service.batch.pool import loss_from
 from aah_app.service.givens import stray_facts, unstated, wrongly_withheld
 from aah_app.service.workbench import Workbench
 
@@ -95,6 +96,13 @@ class _Prover:
         self.task = task.model_copy(update={"expect": expect, "only": None})
 
     async def prove(self) -> TaskProof:
+        try:
+            return await self._prove()
+        except Exception as error:  # the other tasks are still to be proved
+            self.proof.errors.append(loss_from(error))
+            return self.proof
+
+    async def _prove(self) -> TaskProof:
         proof = self.proof
         specs = self._called_tools()
         if proof.errors:

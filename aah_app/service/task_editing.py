@@ -10,10 +10,10 @@ from aah_app import paths
 from aah_app.core.errors import AahError, NotFound, Refused
 from aah_app.core.events import to_json
 from aah_app.core.scenario import SCENARIO_FORMAT, Scenario, Task
+from aah_app.reading.documents import Reader
+from aah_app.reading.problems import BadFile
 from aah_app.service.catalog import Catalog, saved_scenarios_dir
-from aah_app.tasks.documents import Reader
 from aah_app.tasks.load import BUNDLED, YAML, load_scenario
-from aah_app.tasks.problems import BadFile
 from aah_app.tasks.saving import as_yaml, change_task
 
 _saving = threading.Lock()

@@ -10,10 +10,10 @@ from aah_app.core.scenario import ToolSpec
 from aah_app.core.state import SessionState, fold
 from aah_app.engine.loop import ending
 from aah_app.noise import noise_for_task
+from aah_app.reading.problems import Problem
 from aah_app.scoring.checks import check_answer
 from aah_app.store.recording_reader import Recording
 from aah_app.store.recordings import canonical
-from aah_app.tasks.problems import Problem
 
 
 class Comparison(NamedTuple):

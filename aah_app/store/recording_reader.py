@@ -1,8 +1,6 @@
 """Read recordings as far as they go, and say what is wrong with one that is truncated, edited or too new."""
 
-import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -12,15 +10,16 @@ from pydantic import ValidationError
 from aah_app.core import events as ev
 from aah_app.core.scenario import Json
 from aah_app.core.state import SessionState, fold
+from aah_app.reading.json_values import NotJson, json_values
+from aah_app.reading.nodes import is_too_deep
+from aah_app.reading.problems import Problem, quoted, refuse
+from aah_app.reading.text import decode, read_bytes
 from aah_app.store.recordings import checksum
-from aah_app.tasks.decoding import decode, read_bytes
-from aah_app.tasks.problems import BadFile, Problem, quoted, refuse
 
 MAX_BYTES = 200_000_000
 _MOST_NESTING = 150
 _LATEST_TIME = 32_503_680_000  # the year 3000, beyond which Windows cannot format a date
 _ENVELOPE = ("seq", "at", "events", "sum")
-_BETWEEN_EVENTS = re.compile(r"[\s,\[\]\x1e\ufeff]*")  # also what `jq --slurp` and `jq --seq` put there
 _USABLE_ID = re.compile(r"[^\x00-\x1f\ud800-\udfff]{1,500}")
 _EVENT_START = re.compile(rb'"type"\s*:\s*"started"|"seq"\s*:\s*\d+\s*,\s*"(?:at|session)"|"at"\s*:[^{]*"config"')
 
@@ -59,49 +58,15 @@ def read_recordings(path: Path) -> list[Recording]:
 def parse_recordings(data: bytes, file: Path | str) -> list[Recording]:
     """One recording, or several where files were joined. Raises BadFile unless at least one event can be read."""
     readers: list[_Reader] = []
-    for line, value in _values(_text(data, file)):
+    for line, value in json_values(decode(data, file, may_be_cut=True).text, skip="[]"):  # as from `jq --slurp`
         if not readers or (isinstance(value, dict) and value.get("type") == "started"):
             readers.append(_Reader(file))
         readers[-1].take(line, value)
+        if isinstance(value, NotJson):
+            break
     if not readers:
         raise refuse(file, "", "The file is empty. Copy or export the recording again.")
     return [reader.finish() for reader in readers]
-
-
-def _text(data: bytes, file: Path | str) -> str:
-    try:
-        return decode(data, file)
-    except BadFile as error:
-        for cut in (1, 2, 3):  # a file may end in the middle of a character
-            try:
-                return decode(data[:-cut], file)
-            except BadFile:
-                continue
-        raise error
-
-
-class _Unreadable(NamedTuple):
-    cause: str
-    cut_off: bool
-
-
-def _values(text: str) -> Iterator[tuple[int, Any]]:
-    """Each JSON value with the line it begins on. A value may span lines, as in a file that was pretty-printed."""
-    decoder, line, end, counted = json.JSONDecoder(), 1, 0, 0
-    while (gap := _BETWEEN_EVENTS.match(text, end)) and (start := gap.end()) < len(text):
-        line, counted = line + text.count("\n", counted, start), start
-        try:
-            value, end = decoder.raw_decode(text, start)
-        except json.JSONDecodeError as error:
-            rest = text[error.pos :].rstrip()
-            runs_out = "\n" not in rest and (error.msg.startswith("Unterminated") or "}" not in rest)
-            cut_off = text[start] == "{" and runs_out
-            yield line, _Unreadable(f"it is not valid JSON ({error.msg.lower()}, column {error.colno})", cut_off)
-            return
-        except (RecursionError, ValueError):
-            yield line, _Unreadable("it is nested too deeply, or holds a number that is too long", False)
-            return
-        yield line, value
 
 
 class _NotAnEvent(Exception):
@@ -119,7 +84,7 @@ class _Reader:
     def take(self, line: int, value: Any) -> None:
         if self._state is None:
             self._begin(line, value)
-        elif isinstance(value, _Unreadable) and value.cut_off and len(self._recording.events) != self._announced:
+        elif isinstance(value, NotJson) and value.cut_off and len(self._recording.events) != self._announced:
             self._truncated(line, "in the middle of an event")
         elif not self._stopped:
             try:
@@ -136,12 +101,12 @@ class _Reader:
 
     def _begin(self, line: int, value: Any) -> None:
         file, place = self._recording.file, f"line {line}"
-        if isinstance(value, _Unreadable) and value.cut_off:
+        if isinstance(value, NotJson) and value.cut_off:
             raise refuse(file, place, "The file is truncated within its first event. Copy or export it again.")
         if not isinstance(value, dict) or value.get("type") != "started":
             if isinstance(value, dict) and "seq" in value:
                 raise refuse(file, place, "The recording was edited: it no longer begins with its 'started' event.")
-            cause = value.cause if isinstance(value, _Unreadable) else "it does not begin with a 'started' event"
+            cause = _why_not(value) if isinstance(value, NotJson) else "it does not begin with a 'started' event"
             raise refuse(file, place, f"This is not a recording, or it was edited: {cause}.")
         version = value.get("format")
         if isinstance(version, int | float) and version > ev.EVENT_FORMAT:
@@ -193,12 +158,16 @@ class _Reader:
         recording.damage = recording.damage or Damage(kind, Problem(recording.file, f"line {line}", cause))
 
 
+def _why_not(value: NotJson) -> str:
+    return f"it is not valid JSON ({value.cause.lower()}, column {value.column})"
+
+
 def _event(value: Any, seq: int) -> ev.Event:
-    if isinstance(value, _Unreadable):
-        raise _NotAnEvent(value.cause)
+    if isinstance(value, NotJson):
+        raise _NotAnEvent(_why_not(value))
     if not isinstance(value, dict):
         raise _NotAnEvent("it is not a JSON object")
-    if _too_deep(value):
+    if is_too_deep(value, _MOST_NESTING):
         raise _NotAnEvent("it is nested too deeply")
     if value.get("seq") != seq:
         found = quoted(str(value.get("seq")))
@@ -211,11 +180,6 @@ def _event(value: Any, seq: int) -> ev.Event:
     except ValidationError as error:
         first = error.errors(include_input=False)[0]
         raise _NotAnEvent(f"{quoted('.'.join(map(str, first['loc'][1:])) or 'type')}: {first['msg'][:200]}") from None
-
-
-def _too_deep(value: Any, depth: int = 0) -> bool:
-    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return depth > _MOST_NESTING or any(_too_deep(item, depth + 1) for item in items if isinstance(item, dict | list))
 
 
 def _opening(event: ev.Event) -> SessionState:

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from aah_app.core.errors import AahError
 from aah_app.core.wording import did_you_mean
+from aah_app.reading.problems import quoted, suggestion
 from aah_app.scoring.summary import COLUMNS, INDEXES
 from aah_app.store.database import Database
-from aah_app.tasks.problems import quoted, suggestion
 
 Filter = Iterable[tuple[str, str]]
 

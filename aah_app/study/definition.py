@@ -12,12 +12,12 @@ from aah_app.core.errors import AahError
 from aah_app.core.events import HUMAN_AGENT
 from aah_app.core.scenario import NoiseLevel, Record, Scenario, Setting
 from aah_app.models.registry import Models
+from aah_app.reading.documents import Reader
+from aah_app.reading.nodes import Node
+from aah_app.reading.problems import quoted, suggestion
 from aah_app.store.database import Database
 from aah_app.store.scenarios import TaskEntry, entries_of, stored_scenario
-from aah_app.tasks.documents import Reader
 from aah_app.tasks.load import BUNDLED, bundled_file, load_scenarios
-from aah_app.tasks.nodes import Node
-from aah_app.tasks.problems import quoted, suggestion
 
 STUDY_FORMAT = 1
 RESEARCHER = "researcher"

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from aah_app.core.errors import AahError, NotFound
+from aah_app.reading.problems import quoted, suggestion
 from aah_app.service.opening import new_session_id
 from aah_app.store.database import storable
 from aah_app.store.sessions import Store
 from aah_app.study.definition import Study
 from aah_app.study.plan import Cell
-from aah_app.tasks.problems import quoted, suggestion
 
 Row = dict[str, Any]
 

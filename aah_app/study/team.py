@@ -6,11 +6,11 @@ from collections import Counter
 from aah_app.core.errors import AahError, NotFound
 from aah_app.core.events import HUMAN_AGENT
 from aah_app.core.scenario import UNAVAILABLE_SETTINGS, Setting
+from aah_app.reading.problems import quoted, suggestion
 from aah_app.store.links import login_url, new_link, revoke_links, served_address
 from aah_app.study.definition import Study, name_problem
 from aah_app.study.plan import Cell
 from aah_app.study.records import COUNTED, OPEN, PERSONAL, UNCLAIMED, WORK, Records
-from aah_app.tasks.problems import quoted, suggestion
 
 PRACTICE_TASK = "study-practice/lost-property"
 

@@ -3,10 +3,10 @@
 from typing import Any
 
 from aah_app.core.scenario import Json, ToolSpec
-from aah_app.tasks.documents import Reader
-from aah_app.tasks.nodes import Node
-from aah_app.tasks.problems import folded, quoted, suggestion
-from aah_app.tasks.values import Misfit, as_bool, as_choice, as_integer, as_number
+from aah_app.reading.documents import Reader
+from aah_app.reading.nodes import Node
+from aah_app.reading.problems import folded, quoted, suggestion
+from aah_app.reading.values import Misfit, as_bool, as_choice, as_integer, as_number
 
 _READERS = {"integer": as_integer, "number": as_number, "boolean": as_bool}
 _KINDS = {int: "integer", float: "number", bool: "boolean", str: "string", list: "array", dict: "object"}

@@ -2,11 +2,11 @@
 
 import re
 
-from aah_app.tasks.json_parser import parse_json
-from aah_app.tasks.nodes import Node
-from aah_app.tasks.problems import BadFile, Problem, quoted
-from aah_app.tasks.values import Misfit
-from aah_app.tasks.yaml_parser import parse_yaml
+from aah_app.reading.json_nodes import parse_json
+from aah_app.reading.nodes import Node
+from aah_app.reading.problems import BadFile, Problem, quoted
+from aah_app.reading.values import Misfit
+from aah_app.reading.yaml_nodes import parse_yaml
 
 _NAME = r"[^\W\d][\w.-]*(?: [\w.-]+){0,3}"
 _EQUALS = r"\s*=\s*|\s*:\s+"

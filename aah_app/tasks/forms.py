@@ -4,14 +4,14 @@ import json
 from typing import Any
 
 from aah_app.core.scenario import Call, Json, Scenario, Task
+from aah_app.reading.documents import Reader
+from aah_app.reading.nodes import MAX_DEPTH, TOO_DEEP, Node
+from aah_app.reading.problems import refuse
+from aah_app.reading.text import tidy
+from aah_app.reading.values import Misfit
 from aah_app.tasks import cells
-from aah_app.tasks.decoding import tidy
-from aah_app.tasks.documents import Reader
-from aah_app.tasks.nodes import MAX_DEPTH, TOO_DEEP, Node
-from aah_app.tasks.problems import refuse
 from aah_app.tasks.rows import id_from
 from aah_app.tasks.taskspecs import TaskReader
-from aah_app.tasks.values import Misfit
 
 _SECTIONS = {"query": "Request", "expect": "Right answer", "underspecified": "Withheld", "unavailable": "Broken tool"}
 

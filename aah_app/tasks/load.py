@@ -8,9 +8,9 @@ from pathlib import Path
 
 from aah_app import paths as places
 from aah_app.core.scenario import SCENARIO_FORMAT, Json, Record, Scenario, ToolSpec
-from aah_app.tasks.documents import JSON_LINES, Reader
-from aah_app.tasks.nodes import Node
-from aah_app.tasks.problems import BadFile, Problem, closest, folded, quoted, refuse
+from aah_app.reading.documents import JSON_LINES, Reader
+from aah_app.reading.nodes import Node
+from aah_app.reading.problems import BadFile, Problem, closest, folded, quoted, refuse
 from aah_app.tasks.rows import column_of, rows_as_scenario
 from aah_app.tasks.sheets import sheet_rows
 from aah_app.tasks.taskspecs import TaskReader

@@ -1,10 +1,10 @@
 """Read and check the JSON Schema that a scenario file gives for a tool's parameters."""
 
 from aah_app.core.scenario import Json
+from aah_app.reading.documents import Reader
+from aah_app.reading.nodes import Node
+from aah_app.reading.problems import closest, folded, quoted, suggestion
 from aah_app.tasks.arguments import follow, read_value
-from aah_app.tasks.documents import Reader
-from aah_app.tasks.nodes import Node
-from aah_app.tasks.problems import closest, folded, quoted, suggestion
 
 _TYPES = ("string", "number", "integer", "boolean", "array", "object", "null")
 _PYTHON_TYPES = {"str": "string", "text": "string", "int": "integer", "float": "number", "bool": "boolean"}

@@ -6,11 +6,11 @@ import re
 import zlib
 from collections.abc import Callable
 
+from aah_app.reading.documents import Reader
+from aah_app.reading.nodes import Node
+from aah_app.reading.problems import closest, folded, quoted
+from aah_app.reading.values import Misfit
 from aah_app.tasks import cells
-from aah_app.tasks.documents import Reader
-from aah_app.tasks.nodes import Node
-from aah_app.tasks.problems import closest, folded, quoted
-from aah_app.tasks.values import Misfit
 
 logger = logging.getLogger(__name__)
 

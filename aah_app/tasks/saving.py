@@ -1,6 +1,5 @@
 """Change one task in a YAML file, and leave every other line as its author wrote it."""
 
-import codecs
 import shutil
 from pathlib import Path
 from typing import Any
@@ -9,11 +8,11 @@ import yaml
 
 from aah_app.core.errors import AahError
 from aah_app.core.scenario import Json, Scenario, Task
-from aah_app.tasks.decoding import decode, read_bytes
-from aah_app.tasks.documents import Reader
+from aah_app.reading.documents import Reader
+from aah_app.reading.nodes import Node
+from aah_app.reading.problems import BadFile, folded
+from aah_app.reading.text import CODE_PAGES, decode, read_bytes
 from aah_app.tasks.load import load_scenario
-from aah_app.tasks.nodes import Node
-from aah_app.tasks.problems import BadFile, folded
 
 
 class UnusualLayout(AahError):
@@ -46,14 +45,17 @@ def change_task(current: Scenario, old_id: str | None, task: Task | None) -> Sce
     index = len(ids) if old_id is None else ids.index(old_id)
     intended = [*current.tasks[:index], *([task] if task else []), *current.tasks[index + 1 :]]
     data = read_bytes(path)
+    old_text, encoding = decode(data, path)
     entries = _part(Reader(path).document(), "tasks").items_at()
     entry = task.model_dump(exclude_defaults=True) if task else None
     if entry and index < len(entries):
         _keep_own_keys(entries[index], entry)
-    text = _spliced(decode(data, path), index, entry)
+    text = _spliced(old_text, index, entry)
+    if encoding in CODE_PAGES:  # writing it again would make a wrong guess permanent
+        raise AahError(f"{path} was left as it is, since it is not Unicode. Save it as UTF-8, and save this again.")
+    encoding = "utf-8-sig" if encoding == "utf-8-sig" else "utf-8"
     trial = path.with_name(f".{path.stem}.saving{path.suffix}")
     try:
-        encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
         trial.write_text(text or "", encoding=encoding, newline="\r\n" if b"\r\n" in data else "\n")
         if text is None or load_scenario(trial).tasks != intended:
             raise BadFile([])

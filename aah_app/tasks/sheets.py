@@ -1,33 +1,26 @@
 """Find the table of tasks in a CSV file or a workbook."""
 
-import csv
-import io
-import itertools
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from aah_app.tasks.decoding import MAX_BYTES, read_text, tidy
-from aah_app.tasks.documents import Reader
-from aah_app.tasks.nodes import MAX_VALUES, TOO_MANY, Node
-from aah_app.tasks.problems import closest, folded, quoted, refuse
+from aah_app.reading.csv_rows import Row, read_csv
+from aah_app.reading.documents import Reader
+from aah_app.reading.nodes import Node
+from aah_app.reading.problems import closest, folded, quoted, refuse
 from aah_app.tasks.rows import COLUMN_NAMES, column_of, warn_unread
 
-Row = tuple[int, list[str]]
-"""A row's number, and the text of its cells."""
-
 HEADER_WITHIN = 50
-_SEPARATORS = ",;\t|"
 
 
 def sheet_rows(path: Path, reader: Reader) -> list[Node] | None:
     """Each task's row, as its cells by column name. None where no row names the columns."""
     if path.suffix.lower() in (".xlsx", ".xlsm"):
-        from aah_app.tasks.workbooks import read_workbook
+        from aah_app.reading.workbooks import read_workbook
 
         sheets = {f"sheet '{name}', ": rows for name, rows in read_workbook(path, reader).items()}
     else:
-        sheets = {"": _csv_rows(path)}
+        sheets = {"": read_csv(path, _header_score)}
     tables = {prefix: (rows, start) for prefix, rows in sheets.items() if (start := _header_index(rows)) is not None}
     if not tables:
         return None
@@ -44,48 +37,6 @@ def _check_decimal_marks(rows: list[Node], reader: Reader) -> None:
         for cell in (cell for cell in cells if re.fullmatch(r"[-+]?[1-9]\d{0,2}\.\d{3}", cell.text)):
             whole = cell.text.replace(".", "")
             reader.note(cell.place, f"Other numbers have a decimal comma, so {cell.text} could be {whole}. Retype it.")
-
-
-def _csv_rows(path: Path) -> list[Row]:
-    text = tidy(read_text(path))
-    if declared := re.match(r'"?sep=(.)"?[^\w\n]*\n', text, re.IGNORECASE):
-        text, separator = text[declared.end() - 1 :], declared[1]
-    else:
-        separator = max(_SEPARATORS, key=lambda candidate: _best_header(text[:200_000], candidate))
-    if text.count(separator) + text.count("\n") > MAX_VALUES * 5:
-        raise refuse(path, "", TOO_MANY)
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
-    rows: list[Row] = []
-    lines = text.split("\n")
-    records = _records(text, separator)
-    start = 0
-    for record in records:
-        raw, line = "\n".join(lines[start : records.line_num]), start + 1
-        start = records.line_num
-        if '"' in raw and not _well_quoted(raw, separator) and not raw.startswith("#"):
-            cause = 'A cell opens with a quote that does not close at its end. Inside quotes, write " as "".'
-            raise refuse(path, f"line {line}", cause)
-        if any(cell.strip() for cell in record):
-            rows.append((line, [re.sub(r'^="(.*)"$', r"\1", cell.strip()) for cell in record]))
-    return rows
-
-
-def _records(text: str, separator: str) -> "csv._reader":  # type: ignore[name-defined]
-    return csv.reader(io.StringIO(text, newline="\n"), delimiter=separator, skipinitialspace=True)
-
-
-def _well_quoted(raw: str, separator: str) -> bool:
-    """The csv module would drop such quotes, or read the rest of the file into one cell."""
-    cell = rf' *+(?:"(?:[^"]++|"")*+" *|(?!")[^{re.escape(separator)}]*+)'
-    return bool(re.fullmatch(rf"{cell}(?:{re.escape(separator)}{cell})*+", raw))
-
-
-def _best_header(text: str, separator: str) -> int:
-    try:
-        records = itertools.islice(_records(text, separator), HEADER_WITHIN * 2)
-        return max((_header_score(record) for record in records), default=0)
-    except csv.Error:
-        return 0
 
 
 def _header_score(cells: list[str]) -> int:

@@ -5,10 +5,10 @@ from typing import Any
 
 from aah_app.core.matching import holds, leaves, plain, readable, same_value
 from aah_app.core.scenario import Call, Expect, Task, ToolSpec, Unavailable, Underspecified
+from aah_app.reading.documents import Reader
+from aah_app.reading.nodes import Node
+from aah_app.reading.problems import folded, quoted, suggestion
 from aah_app.tasks.arguments import parameters_of, read_arguments
-from aah_app.tasks.documents import Reader
-from aah_app.tasks.nodes import Node
-from aah_app.tasks.problems import folded, quoted, suggestion
 
 _EMPTY_EXPECT = (
     "'expect' has nothing that an answer must hold, so no answer could pass. "

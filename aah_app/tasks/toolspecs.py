@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from aah_app.core.scenario import ASK_TOOL, HttpSource, Json, McpSource, ToolSpec
+from aah_app.reading.documents import Reader
+from aah_app.reading.nodes import Node
+from aah_app.reading.problems import quoted, suggestion
 from aah_app.tasks.arguments import parameters_of, read_arguments
-from aah_app.tasks.documents import Reader
-from aah_app.tasks.nodes import Node
 from aah_app.tasks.parameters import read_parameters
-from aah_app.tasks.problems import quoted, suggestion
 from aah_app.tools import functions, secrets, workers
 from aah_app.tools.mcp_servers import McpServer
 from aah_app.tools.threads import ToolError

@@ -9,7 +9,7 @@ from aah_app.core.errors import AahError
 from aah_app.core.scenario import NOISE_LEVELS, Json, NoiseLevel
 from aah_app.core.shown import ShownTool
 from aah_app.noise import add_noise
-from aah_app.tasks.problems import suggestion
+from aah_app.reading.problems import suggestion
 from aah_app.tuning.trajectories import Trajectory, arguments_of
 
 Mix = Mapping[NoiseLevel, float]

@@ -10,10 +10,9 @@ from pydantic import BaseModel, ValidationError
 from aah_app.core.errors import AahError
 from aah_app.core.scenario import Json
 from aah_app.files import replacing
-from aah_app.tasks.decoding import read_text
-from aah_app.tasks.problems import BadFile, Problem, refuse
-
-MAX_BYTES = 2_000_000_000
+from aah_app.reading.json_values import NotJson, json_values
+from aah_app.reading.problems import BadFile, Problem, refuse
+from aah_app.reading.text import MAX_DATA_BYTES, read_text
 
 Row = TypeVar("Row", bound=BaseModel)
 
@@ -22,17 +21,16 @@ def read_rows(path: Path, kind: type[Row], check: Callable[[Row], Iterable[str]]
     """All the rows, or an error that lists every bad line."""
     rows: list[Row] = []
     problems: list[Problem] = []
-    size = path.stat().st_size if path.is_file() else MAX_BYTES
-    for number, line in enumerate(read_text(path, min(size, MAX_BYTES)).split("\n"), 1):
-        if not line.strip():
-            continue
+    for number, value in json_values(read_text(path, MAX_DATA_BYTES)):
+        causes = ["This is not JSON. Each line must be one whole JSON object."]
         try:
-            rows.append(kind.model_validate(json.loads(line)))
-            causes = list(check(rows[-1]))
+            if not isinstance(value, NotJson):
+                rows.append(kind.model_validate(value))
+                causes = list(check(rows[-1]))
         except ValidationError as error:
             causes = [f"{'.'.join(map(str, one['loc'])) or 'the row'}: {one['msg']}." for one in error.errors()]
         except (ValueError, RecursionError):
-            causes = ["This is not JSON. Each line must be one whole JSON object."]
+            pass  # in JSON that the row holds as text
         problems += [Problem(path, f"line {number}", cause) for cause in causes]
     if problems:
         raise BadFile(problems)

@@ -11,7 +11,7 @@ from aah_app.core.errors import AahError
 from aah_app.core.scenario import Record, Scenario, Task
 from aah_app.drafting.expand import expand
 from aah_app.models.registry import Models
-from aah_app.tasks.problems import suggestion
+from aah_app.reading.problems import suggestion
 from aah_app.tuning.files import append_row, read_log, read_rows
 
 

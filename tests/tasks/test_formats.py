@@ -11,8 +11,8 @@ import openpyxl
 import pytest
 
 from aah_app.core.scenario import Task
+from aah_app.reading.problems import BadFile
 from aah_app.tasks.load import load_scenario, load_scenarios
-from aah_app.tasks.problems import BadFile
 
 TOOLS = "def opens(postcode: str, floor: int = 0, country: str = 'SE'): return '14:35'"
 QUERY = "When does the café in 0123 open, on floor 2?"
@@ -141,12 +141,8 @@ def test_a_workbook_keeps_what_excel_turned_into_times_and_numbers():
         ("mac_roman", "Is the café open, señor?"),
     ],
 )
-def test_a_code_page_is_read_rightly_or_refused(encoding, query):
-    try:
-        assert tasks_in("t.csv", as_csv(["query"], [query]).encode(encoding))[0].query == query
-    except BadFile as error:
-        assert encoding not in ("cp1252", "cp1251")
-        assert "line 2: The encoding of this text is unclear" in str(error)
+def test_a_code_page_is_read_rightly(encoding, query):
+    assert tasks_in("t.csv", as_csv(["query"], [query]).encode(encoding))[0].query == query
 
 
 def test_odd_characters_and_yaml_features_come_through():

@@ -6,7 +6,7 @@ from jsonschema import Draft202012Validator
 
 from aah_app import paths
 from aah_app.core.errors import AahError
-from aah_app.tasks.documents import Reader
+from aah_app.reading.documents import Reader
 from aah_app.tasks.schema import scenario_schema
 from tests.support.cli import aah
 

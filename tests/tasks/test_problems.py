@@ -7,8 +7,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from aah_app.reading.problems import BadFile
 from aah_app.tasks.load import load_scenarios
-from aah_app.tasks.problems import BadFile
 from tests.support.sessions import ferry_data
 
 TOOLS = """\

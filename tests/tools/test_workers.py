@@ -10,8 +10,8 @@ import httpx2
 import psutil
 import pytest
 
+from aah_app.reading.problems import BadFile
 from aah_app.tasks.load import load_scenario
-from aah_app.tasks.problems import BadFile
 from aah_app.tools import process
 from aah_app.tools.runner import ToolRunner
 from tests.support.browser import Server

@@ -12,6 +12,7 @@ from aah_app.core.errors import AahError
 from aah_app.core.events import HelperKind, Origin
 from aah_app.core.scenario import NOISE_LEVELS, SETTINGS
 from aah_app.core.wording import first_few, printable
+from aah_app.reading.problems import quoted, suggestion
 from aah_app.scoring import comparisons, metrics, rates
 from aah_app.scoring.cells import CELL, union
 from aah_app.scoring.pairing import HELP_KEYS, NOISE_KEYS, Pairing
@@ -19,7 +20,6 @@ from aah_app.scoring.tables import DEFAULT_GROUPS, DIMENSIONS, FLAGS, KEPT_APART
 from aah_app.service.report.layouts import LAYOUTS
 from aah_app.store import search
 from aah_app.store.database import Database, storable
-from aah_app.tasks.problems import quoted, suggestion
 
 SET_ASIDE = ("fork", "practice", "bundled")
 """Origins that stay out of a report unless asked for."""

@@ -18,7 +18,8 @@ class TasksPage {
     this.views = { tasks: el(".stack", this.search, this.taskList), drafts: el(".stack", this.draftForm, this.draftList) };
     this.stage = el(".tasks-stage");
     this.tab = "tasks";
-    fill(root, el(".tasks-page", el("section.card.stack.tasks-side", this.tabs, this.views.tasks, this.views.drafts), this.stage));
+    this.notices = el(".tasks-notices", { role: "alert" });
+    fill(root, el(".tasks-page", this.notices, el("section.card.stack.tasks-side", this.tabs, this.views.tasks, this.views.drafts), this.stage));
     window.addEventListener("beforeunload", (event) => this.editor?.dirty && event.preventDefault());
     this.guarded(async () => {
       await this.reload();
@@ -39,6 +40,7 @@ class TasksPage {
 
   async reload() {
     Object.assign(this, await get("/aah/tasks/list"));
+    fill(this.notices, this.warnings.map((warning) => el("p.banner.warn.small", warning)));
     await this.reloadDrafts();
     this.renderTasks();
   }

@@ -10,6 +10,7 @@ from aah_app.core.errors import AahError, NotFound
 from aah_app.core.events import Config
 from aah_app.core.scenario import FAILURE_SETTINGS, Json, Record, Scenario, Setting, Task, ToolSpec
 from aah_app.drafting import drafts
+from aah_app.reading.text import encoding_warnings
 from aah_app.service import task_editing as editing
 from aah_app.service.proof import Permissions, prove_task
 from aah_app.tasks.arguments import parameters_of
@@ -69,7 +70,8 @@ def editing_routes(app: App, routes: APIRouter) -> None:
     def listing() -> Response:
         scenarios = sorted(catalog.scenarios, key=editing.is_bundled)
         models = [choice._asdict() for choice in bench.models.choices()]
-        return AsciiJson({"scenarios": [_listed(scenario) for scenario in scenarios], "models": models})
+        listed = [_listed(scenario) for scenario in scenarios]
+        return AsciiJson({"scenarios": listed, "models": models, "warnings": encoding_warnings()})
 
     @routes.get("/open")
     def open_task(scenario: str, task: str = "") -> Response:

@@ -3,8 +3,12 @@
 import json
 import math
 import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
+
+from aah_app.reading.problems import Problem, quoted, refuse
 
 MAX_DEPTH = 64
 MAX_VALUES = 1_000_000
@@ -84,12 +88,12 @@ class Node:
         """Where the value at `path` stands, or else the nearest thing that would hold it."""
         return next(node.place for end in range(len(path), -1, -1) if (node := self.get(*path[:end])))
 
-    def copy(self) -> "Node":
+    def copy(self, copy_item: "Callable[[Node], Node]" = lambda item: item.copy()) -> "Node":
         value = self.value
         if isinstance(value, dict):
-            value = {key: item.copy() for key, item in value.items()}
+            value = {key: copy_item(item) for key, item in value.items()}
         elif isinstance(value, list):
-            value = [item.copy() for item in value]
+            value = list(map(copy_item, value))
         return Node(value, self.place, self.typed, self.guessed)
 
     def keep_as_typed(self) -> None:
@@ -99,3 +103,37 @@ class Node:
                 item.keep_as_typed()
         elif self.guessed and type(self.value) in (int, float) and str(self.value) != self.typed:
             self.value = self.typed
+
+
+class Builder:
+    """What a parser's hooks share: the limits, and the rule that a key stands once."""
+
+    def __init__(self, file: Path | str, problems: list[Problem]) -> None:
+        self.file, self.problems = file, problems
+        self.values = self._depth = 0
+
+    def value(self, place: str) -> "Builder":
+        """Build each value inside `with builder.value(place)`."""
+        self.values += 1
+        if self._depth > MAX_DEPTH or self.values > MAX_VALUES:
+            raise refuse(self.file, place, TOO_DEEP if self._depth > MAX_DEPTH else TOO_MANY)
+        return self
+
+    def __enter__(self) -> None:
+        self._depth += 1
+
+    def __exit__(self, *_: object) -> None:
+        self._depth -= 1
+
+    def mapping(self, pairs: Iterable[tuple[str, Node]]) -> dict[str, Node]:
+        items: dict[str, Node] = {}
+        for key, item in pairs:
+            if (first := items.setdefault(key, item)) is not item:
+                cause = f"The key {quoted(key)} is also at {first.place}. Remove one, or start a new item."
+                self.problems.append(Problem(self.file, item.place, cause))
+        return items
+
+
+def is_too_deep(value: Any, limit: int = MAX_DEPTH) -> bool:
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return limit < 0 or any(is_too_deep(item, limit - 1) for item in items if isinstance(item, dict | list))

@@ -5,14 +5,14 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
-from aah_app.tasks.nodes import Node
-from aah_app.tasks.problems import folded, quoted, suggestion
+from aah_app.reading.nodes import Node
+from aah_app.reading.problems import folded, quoted, suggestion
 
 _YES = {"true", "yes", "y", "on", "1", "1.0", "t", "x", "wahr", "vrai", "verdadero", "ja", "oui"}
 _NO = {"false", "no", "n", "off", "0", "0.0", "f", "falsch", "faux", "falso", "nein", "non"}
 
 
-class Misfit(Exception):
+class Misfit(ValueError):
     """A value cannot be read as what is wanted."""
 
 

@@ -1,14 +1,13 @@
-"""YAML to nodes. libyaml finds the structure, quickly; the values are read here, by YAML 1.2's rules."""
+"""YAML as nodes. PyYAML finds the structure; unquoted values are read by `Node.bare`, so that they stay as typed."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from aah_app.tasks.nodes import MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_MANY, Node
-from aah_app.tasks.problems import Problem, quoted, refuse
+from aah_app.reading.nodes import TOO_DEEP, Builder, Node
+from aah_app.reading.problems import Problem, quoted, refuse
 
 MAX_ALIASED = 200_000
 _STANDARD_TAG = re.compile(r"!|tag:yaml\.org,2002:(str|int|float|bool|null|map|seq|timestamp)")
@@ -21,17 +20,12 @@ _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _HASH_CODE = re.compile(r" (#[\w-]*\d\S*)")
 
 
-def events_of(text: str) -> Iterator[Any]:
-    fast = yaml.__with_libyaml__ and not _SURROGATE_ESCAPE.search(text)
-    return yaml.parse(text, Loader=yaml.CBaseLoader if fast else yaml.BaseLoader)
-
-
 def parse_yaml(text: str, file: Path | str, problems: list[Problem], place: str | None = None) -> list[Node]:
     """The documents that are not empty. `place` stands for every line, as for the text of one cell."""
     text = re.sub(r"(?m)^[ \t]+$", "", text) if "\t" in text else text
-    parser = _Parser(text, file, problems, place)
     try:
-        documents = [parser.node(next(parser.events), 0) for event in parser.events if _is(event, "DocumentStart")]
+        composer = _Composer(text, Builder(file, problems), place)
+        documents = [composer.get_node() for _ in iter(composer.check_node, False)]
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, text, file, place) from error
     except (yaml.YAMLError, UnicodeError) as error:
@@ -39,42 +33,38 @@ def parse_yaml(text: str, file: Path | str, problems: list[Problem], place: str 
     return [document for document in documents if document.value is not None]
 
 
-def _is(event: Any, kind: str) -> bool:
-    return type(event).__name__ == f"{kind}Event"
+class _Composer(yaml.composer.Composer, yaml.resolver.BaseResolver):
+    """PyYAML's composer on libyaml's events, with a hook around each value."""
 
-
-class _Parser:
-    def __init__(self, text: str, file: Path | str, problems: list[Problem], place: str | None) -> None:
-        self.text, self.file, self.problems, self.place = text, file, problems, place
+    def __init__(self, text: str, builder: Builder, place: str | None) -> None:
+        yaml.composer.Composer.__init__(self)
+        yaml.resolver.BaseResolver.__init__(self)
+        self.text, self.builder, self.place, self.aliased = text, builder, place, 0
         self.hidden = bool(_HAS_ODD.search(text))
-        self.events = events_of(text.translate(_HIDE) if self.hidden else text)
-        self.anchors: dict[str, tuple[Node, int, int]] = {}
-        self.values = self.aliased = self.deepest = 0
+        loader = yaml.CBaseLoader if yaml.__with_libyaml__ and not _SURROGATE_ESCAPE.search(text) else yaml.BaseLoader
+        parser: Any = loader(text.translate(_HIDE) if self.hidden else text)
+        self.check_event, self.peek_event, self.get_event = parser.check_event, parser.peek_event, parser.get_event
+        self.finished: dict[str, Node] = {}
 
-    def node(self, event: Any, depth: int) -> Node:
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        event, file = self.peek_event(), self.builder.file
         place = self.place or f"line {event.start_mark.line + 1}"
         if isinstance(event, yaml.AliasEvent):
-            return self._alias(str(event.anchor), place, depth)
+            if (name := self.get_event().anchor) not in self.finished:
+                raise refuse(file, place, f"*{name} names no finished anchor. Put text that starts with * in quotes.")
+            return self._repeated(self.finished[name], place)
         if event.tag and not _STANDARD_TAG.fullmatch(event.tag):
-            raise refuse(self.file, place, f"The tag {quoted(event.tag)} is not read. Put text with ! in quotes.")
-        before, deepest, self.deepest = self.values, self.deepest, depth
-        self.values += 1
-        if depth > MAX_DEPTH or self.values > MAX_VALUES:
-            raise refuse(self.file, place, TOO_DEEP if depth > MAX_DEPTH else TOO_MANY)
+            raise refuse(file, place, f"The tag {quoted(event.tag)} is not read. Put text with ! in quotes.")
+        self.anchors.clear()  # YAML lets a name be used again, which PyYAML would refuse
+        with self.builder.value(place):
+            value: Any = super().compose_node(parent, index).value  # type: ignore[union-attr]
         if isinstance(event, yaml.ScalarEvent):
             node = self._scalar(event, place)
-        elif isinstance(event, yaml.SequenceStartEvent):
-            node = Node([self.node(item, depth + 1) for item in self._until(yaml.SequenceEndEvent)], place)
         else:
-            node = Node(self._mapping(depth + 1), place)
+            node = Node(self._mapping(value) if isinstance(event, yaml.MappingStartEvent) else value, place)
         if event.anchor:
-            self.anchors[event.anchor] = (node, self.values - before, self.deepest - depth)
-        self.deepest = max(deepest, self.deepest)
+            self.finished[event.anchor] = node
         return node
-
-    def _until(self, end: type) -> Iterator[Any]:
-        while not isinstance(event := next(self.events), end):
-            yield event
 
     def _scalar(self, event: Any, place: str) -> Node:
         text = event.value.translate(_SHOW) if self.hidden else event.value
@@ -84,41 +74,29 @@ class _Parser:
             return Node(text, place)
         if code := _HASH_CODE.match(self.text, event.end_mark.index):
             cause = f"YAML takes {quoted(code[1])} for a comment. Put the text in quotes, or a space after the #."
-            self.problems.append(Problem(self.file, place, cause))
+            self.builder.problems.append(Problem(self.builder.file, place, cause))
         return Node.bare(text, place)
 
-    def _mapping(self, depth: int) -> dict[str, Node]:
-        own: dict[str, Node] = {}
-        merged: dict[str, Node] = {}
-        for event in self._until(yaml.MappingEndEvent):
-            key, value = self.node(event, depth), self.node(next(self.events), depth)
+    def _mapping(self, pairs: list[tuple[Node, Node]]) -> dict[str, Node]:
+        own, merged = [], dict[str, Node]()
+        for key, value in pairs:
             value.place = key.place
             if not key.is_single:
-                raise refuse(self.file, key.place, "A key must be plain text. Put text with { or [ in quotes.")
+                raise refuse(self.builder.file, key.place, "A key must be plain text. Put text with { or [ in quotes.")
             if key.guessed and key.text == "<<" and all(isinstance(v.value, dict) for v in value.items_at()):
                 for source in value.items_at():
                     merged = source.value | merged
-            elif key.text in own:
-                cause = (
-                    f"The key {quoted(key.text)} is also at {own[key.text].place}. Remove one, or add a missing '-'."
-                )
-                self.problems.append(Problem(self.file, key.place, cause))
             else:
-                own[key.text] = value
-        return merged | own
+                own.append((key.text, value))
+        return merged | self.builder.mapping(own)
 
-    def _alias(self, name: str, place: str, depth: int) -> Node:
-        if name not in self.anchors:
-            raise refuse(self.file, place, f"*{name} names no finished anchor. Put text that starts with * in quotes.")
-        node, size, height = self.anchors[name]
-        self.values += size
-        self.aliased += size
-        self.deepest = max(self.deepest, depth + height)
+    def _repeated(self, node: Node, place: str) -> Node:
+        self.aliased += 1
         if self.aliased > MAX_ALIASED:
-            raise refuse(self.file, place, f"Aliases repeat more than {MAX_ALIASED:,} values, which is the limit.")
-        if self.deepest > MAX_DEPTH:
-            raise refuse(self.file, place, TOO_DEEP)
-        return node.copy()
+            cause = f"Aliases repeat more than {MAX_ALIASED:,} values, which is the limit."
+            raise refuse(self.builder.file, place, cause)
+        with self.builder.value(place):
+            return node.copy(lambda item: self._repeated(item, place))
 
 
 def _syntax_error(error: yaml.MarkedYAMLError, text: str, file: Path | str, place: str | None) -> Exception:

@@ -12,10 +12,10 @@ import openpyxl
 from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
-from aah_app.tasks.decoding import read_bytes, tidy
-from aah_app.tasks.documents import Reader
-from aah_app.tasks.nodes import MAX_VALUES, TOO_MANY
-from aah_app.tasks.problems import BadFile, refuse
+from aah_app.reading.documents import Reader
+from aah_app.reading.nodes import MAX_VALUES, TOO_MANY
+from aah_app.reading.problems import BadFile, refuse
+from aah_app.reading.text import read_bytes, tidy
 
 MAX_UNPACKED = 100_000_000
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')

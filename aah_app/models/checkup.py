@@ -10,6 +10,7 @@ from langchain_core.messages import HumanMessage
 from aah_app.core.shown import ToolSchema
 from aah_app.models.base import ModelError, ModelRequest
 from aah_app.models.registry import KEY_VARIABLES, Models
+from aah_app.models.text import total_usage
 
 _PROBE_TOOL = ToolSchema(
     name="ring_bell",
@@ -86,4 +87,10 @@ async def _try(models: Models, name: str) -> Finding:
         return Finding(name, "note", "it reached its token limit before a call. Raise its max_tokens in aah.toml.")
     if reply.invalid_tool_calls:
         return Finding(name, "note", "it answered, with a malformed call.")
-    return Finding(name, "note", "it answered, but called no tool. Check that the model and its server support tools.")
+    # llama.cpp leaves the tools out, without a word, where the chat template has no place for them.
+    bare = await models.get(name).complete(ModelRequest(request.messages))
+    if total_usage(bare).input_tokens == total_usage(reply).input_tokens > 0:
+        advice = "its prompt is as long without the tool, so the server drops tools. Give it a chat template with tools."
+    else:
+        advice = "check that the model and its server support tools."
+    return Finding(name, "note", f"it answered, but called no tool: {advice}")

@@ -227,3 +227,10 @@ async def test_a_schema_with_a_choice_at_its_top_is_offered_and_still_enforced(a
 def test_doctor_warns_that_ollama_cuts_a_long_prompt(port, warned):
     result = CliRunner().invoke(doctor.app, [f"compatible:qwen3@http://localhost:{port}/v1"])  # it sends nothing
     assert result.exit_code == 0 and ("OLLAMA_CONTEXT_LENGTH" in result.output) == warned
+
+
+@pytest.mark.parametrize(("with_the_tool", "blamed"), [(10, True), (90, False)])
+def test_doctor_finds_a_server_that_drops_the_tools(with_the_tool, blamed):
+    with Provider("compatible", Say("Ding.", tokens=(with_the_tool, 2)), Say("Ding.", tokens=(10, 2))) as server:
+        output = CliRunner().invoke(doctor.app, [server.spec, "--live"]).output
+    assert "called no tool" in output and ("drops tools" in output) == blamed

@@ -83,14 +83,14 @@ async def _try(models: Models, name: str) -> Finding:
     reply = await models.get(name).complete(request)
     if reply.tool_calls:
         return Finding(name, "ok", "it answered, and called the tool that it was offered")
-    if reply.response_metadata.get("stop") == "length":
-        return Finding(name, "note", "it reached its token limit before a call. Raise its max_tokens in aah.toml.")
     if reply.invalid_tool_calls:
-        return Finding(name, "note", "it answered, with a malformed call.")
+        return Finding(name, "note", "it answered, with a call that was malformed or cut off.")
     # llama.cpp leaves the tools out, without a word, where the chat template has no place for them.
     bare = await models.get(name).complete(ModelRequest(request.messages))
     if total_usage(bare).input_tokens == total_usage(reply).input_tokens > 0:
-        advice = "its prompt is as long without the tool, so the server drops tools. Give it a chat template with tools."
+        advice = "The tool adds no tokens to the prompt, so the server drops tools. Give it a chat template with tools."
+    elif reply.response_metadata.get("stop") == "length":
+        advice = "It reached its token limit: raise its max_tokens in aah.toml."
     else:
-        advice = "check that the model and its server support tools."
-    return Finding(name, "note", f"it answered, but called no tool: {advice}")
+        advice = "Check that the model and its server support tools."
+    return Finding(name, "note", f"it answered, but called no tool. {advice}")

@@ -231,6 +231,6 @@ def test_doctor_warns_that_ollama_cuts_a_long_prompt(port, warned):
 
 @pytest.mark.parametrize(("with_the_tool", "blamed"), [(10, True), (90, False)])
 def test_doctor_finds_a_server_that_drops_the_tools(with_the_tool, blamed):
-    with Provider("compatible", Say("Ding.", tokens=(with_the_tool, 2)), Say("Ding.", tokens=(10, 2))) as server:
+    with Provider("compatible", Say("Ding", stop="length", tokens=(with_the_tool, 2)), "Ding.") as server:
         output = CliRunner().invoke(doctor.app, [server.spec, "--live"]).output
     assert "called no tool" in output and ("drops tools" in output) == blamed

@@ -1,17 +1,19 @@
 """The scripted agent. It follows a task's `calls` with what people really typed and tools really returned.
 
-It never reads `expect`. It keeps nothing between turns: each turn walks the calls from the first, and stops at the
-first one that the session's log has not settled. So it can take over after a restart or in a fork.
+It never reads `expect`. It walks the calls from the first, and stops at the first one that the session's log has not
+settled. So it can take over after a restart or in a fork. Its next turn goes on from there, unless help has come that
+may bear on the calls before.
 """
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from langchain_core.messages import AIMessage
 from langchain_core.messages.tool import tool_call
 
-from aah_app.core.matching import holds, leaves, parsed, readable, same_value
+from aah_app.core.matching import holds, leaves, parsed, readable
 from aah_app.core.scenario import ASK_TOOL, UNAVAILABLE_SETTINGS, Call, Json
 from aah_app.core.state import SessionState
 from aah_app.models import reference_values as values
@@ -19,22 +21,33 @@ from aah_app.models.base import ModelError, ModelRequest
 from aah_app.models.reference_history import History, Told, Tried
 
 _CORRECTION = re.compile(r"\b(?:actually|meant|instead|correction)\b", re.I)
+_MOST_WALKS = 256
 
 
 class ReferenceAgent:
+    def __init__(self) -> None:
+        self._walks: dict[str, _Walk] = {}
+        """The unfinished ones, by session."""
+
     async def complete(self, request: ModelRequest) -> AIMessage:
         state = request.session
         if state is None or request.purpose == "text":
             raise ModelError("'reference' is a script that follows a task's calls. This job needs a real model.")
         if request.purpose == "awareness":
             return AIMessage(_awareness(state))
+        walk = self._walks.pop(state.id, None)
+        walk = walk if walk and walk.state is state else _Walk(state)
         try:
-            return AIMessage(_Walk(state).final_answer())
+            return AIMessage(walk.final_answer())
         except _Turn as turn:
+            if turn.message.tool_calls:
+                self._walks[state.id] = walk
+            if len(self._walks) > _MOST_WALKS:
+                del self._walks[next(iter(self._walks))]
             return turn.message
 
     async def aclose(self) -> None:
-        """It holds nothing."""
+        self._walks.clear()
 
 
 def _awareness(state: SessionState) -> str:
@@ -69,27 +82,35 @@ class _Result:
 class _Walk:
     def __init__(self, state: SessionState) -> None:
         self.state, self.task = state, state.task
-        self.history = History.of(state)
+        self.history = History(state)
         self.used: set[int] = set()
         """The events that have settled a call already."""
         self.facts: dict[str, values.Change] = {}
         self.results: list[_Result] = []
+        self.lines: list[str] = []
 
     def final_answer(self) -> str:
         if self.state.config.setting == "no-tools":
             raise _giving_up("I have no tools")
         if not self.task.calls:
             raise _giving_up("I am a script, and this task lists no calls for me to follow")
-        for name, value in self._withheld().items():
-            self.facts[name] = (value, self._fact(name, value))
-        lines = []
-        for call in self.task.calls:
+        self._take_in_help()
+        for call in self.task.calls[len(self.results) :]:
             arguments = self._arguments(call)
             self.results.append(self._result(call, arguments))
             found = readable(parsed(self.results[-1].text)).strip() or "done"
-            lines.append(f"For {readable(list(leaves(arguments)))} — {found}" if arguments else found)
-        return "\n".join(lines)
+            self.lines.append(f"For {readable(list(leaves(arguments)))} — {found}" if arguments else found)
+        return "\n".join(self.lines)
 
+    def _take_in_help(self) -> None:
+        news = self.history.catch_up()
+        if not news and self.results:
+            return
+        facts = {name: (value, self._fact(name, value)) for name, value in self._withheld.items()}
+        if facts != self.facts or any(told.given.action not in ("answer", "decline") for told in news):
+            self.facts, self.used, self.results, self.lines = facts, set(), [], []
+
+    @cached_property
     def _withheld(self) -> Json:
         form = self.task.underspecified
         if self.state.config.setting != "underspecified" or form is None:
@@ -111,7 +132,7 @@ class _Walk:
                 continue
             if values.states(text, planned):
                 return planned
-            corrects = len(self._withheld()) == 1 and _CORRECTION.search(text)
+            corrects = len(self._withheld) == 1 and _CORRECTION.search(text)
             if told.question == question or (told.given.action == "volunteer" and (corrects or holds(text, label))):
                 typed = values.read_value(text, planned)
                 if typed is None or not self._can_use(name, planned, typed):
@@ -156,31 +177,30 @@ class _Walk:
 
     def _inferred(self, call: Call, name: str, planned: Any) -> Any:
         """Without `uses`: a value that neither the request nor the schema gives came from an earlier result."""
+        unplanned = [result for result in self.results if not result.as_planned]
         slot = self.state.toolbox.get(call.tool)
-        if slot is None or values.is_constant(name, planned, slot.tool.parameters, self.task.query):
+        if not unplanned or slot is None or values.is_constant(name, planned, slot.tool.parameters, self.task.query):
             return planned
-        if any(values.states(readable(parsed(result.text)), planned) for result in self.results):
+        if any(values.states(readable(parsed(result.text)), planned) for result in reversed(self.results)):
             return planned
-        later = [value for step in self.task.calls[1:] for value in leaves(step.arguments)]
-        carried = [value for value in later if not holds(self.task.query, value)]
-        for result in reversed(self.results):
-            feeds_another = any(holds(result.text, value) for value in carried)
-            if not result.as_planned and (not feeds_another or values.value_at(parsed(result.text), [name])):
+        for result in reversed(unplanned):
+            if values.value_at(parsed(result.text), [name]) or not any(holds(result.text, v) for v in self._carried):
                 return self._read(result, name, planned, [name])
         return planned
+
+    @cached_property
+    def _carried(self) -> list[Any]:
+        """The values that later calls have from earlier ones."""
+        later = [value for step in self.task.calls[1:] for value in leaves(step.arguments)]
+        return [value for value in later if not holds(self.task.query, value)]
 
     def _result(self, call: Call, arguments: Json) -> _Result:
         if call.tool not in self.state.toolbox:
             raise _giving_up("a tool that the task calls is not in this session")
         chain = self._swap_chain(call.tool)
         fitted = {tool: self._fit(call, arguments, tool) for tool in chain}
-        tried = [
-            attempt
-            for attempt in self.history.tried
-            if attempt.seq not in self.used
-            and attempt.result.tool in fitted
-            and same_value(fitted[attempt.result.tool], attempt.result.arguments or {})
-        ]
+        tried = [attempt for tool in chain for attempt in self.history.attempts(tool, fitted[tool], but=self.used)]
+        tried.sort(key=lambda attempt: attempt.seq)
         good = [attempt for attempt in tried if attempt.result.status == "ok"]
         # A tool that was swapped in for one that had answered gets its turn, unless that would repeat a change.
         done = next((one for one in good if one.result.tool == chain[-1] or self._had_effects(one)), None)

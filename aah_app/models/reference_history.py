@@ -1,9 +1,12 @@
 """What the scripted agent has tried and been told so far."""
 
+from collections import defaultdict
+from collections.abc import Container, Hashable, Iterator
 from dataclasses import dataclass
-from typing import Self
 
 from aah_app.core import events as ev
+from aah_app.core.matching import numbers_in, plain, same_value
+from aah_app.core.scenario import Json
 from aah_app.core.state import SessionState
 
 
@@ -27,25 +30,38 @@ class Tried:
     """The scripted helper supplied it, so it is the tool's true result."""
 
 
-@dataclass(frozen=True)
 class History:
-    told: list[Told]
-    tried: list[Tried]
+    def __init__(self, state: SessionState) -> None:
+        self.told: list[Told] = []
+        self._state = state
+        self._read = 0
+        self._requests: dict[str, ev.HelpRequested] = {}
+        self._tried: defaultdict[Hashable, list[Tried]] = defaultdict(list)
+        """By tool, and again by tool, parameter and value."""
 
-    @classmethod
-    def of(cls, state: SessionState) -> Self:
-        requests = {request.id: request for request in state.requests}
-        told, tried = [], []
-        for seq, _, body in state.events:
-            if isinstance(body, ev.ToolResult) and body.tool and body.status != "not_run":
+    def catch_up(self) -> list[Told]:
+        """Read the events that are new. Returns what it was told in them."""
+        state, known = self._state, len(self.told)
+        for seq, _, body in state.events[self._read :]:
+            if isinstance(body, ev.HelpRequested):
+                self._requests[body.id] = body
+            elif isinstance(body, ev.ToolResult) and body.tool and body.status != "not_run":
                 given = state.calls[body.call_id].help
-                tried.append(Tried(seq, body, given is not None and given.helper == "scripted"))
+                tried = Tried(seq, body, given is not None and given.helper == "scripted")
+                for key in _keys(body.tool, body.arguments or {}):
+                    self._tried[key].append(tried)
             elif isinstance(body, ev.HelpGiven):
-                request = requests.get(body.request or "")
+                request = self._requests.get(body.request or "")
                 if body.action == "stand_in" and request and request.kind in ("failure", "play"):
                     continue  # it arrives as the call's result
-                told.append(Told(seq, body, request.text if request and request.kind == "question" else None))
-        return cls(told, tried)
+                self.told.append(Told(seq, body, request.text if request and request.kind == "question" else None))
+        self._read = len(state.events)
+        return self.told[known:]
+
+    def attempts(self, tool: str, arguments: Json, but: Container[int]) -> list[Tried]:
+        """The calls with at least these arguments, other than the events in `but`."""
+        likely = min((self._tried[key] for key in _keys(tool, arguments)), key=len)
+        return [one for one in likely if one.seq not in but and same_value(arguments, one.result.arguments or {})]
 
     def reply_to(self, question: str) -> Told | None:
         return next((told for told in reversed(self.told) if told.question == question), None)
@@ -61,3 +77,11 @@ class History:
             ),
             default=-1,
         )
+
+
+def _keys(tool: str, arguments: Json) -> Iterator[Hashable]:
+    """Values that `same_value` takes for equal have the same key."""
+    yield tool
+    for name, value in arguments.items():
+        if not isinstance(value, dict | list):
+            yield tool, name, tuple(numbers_in(str(value))) or plain(str(value))

@@ -5,6 +5,7 @@ from functools import partial
 
 import pytest
 
+from aah_app.core import matching
 from aah_app.core.events import Config, HelpGiven
 from aah_app.core.scenario import FAULTS, NOISE_LEVELS, Scenario
 from aah_app.models.base import ModelError, ModelRequest
@@ -230,3 +231,16 @@ async def test_the_scripted_helper_answers_the_guard(play):
     script = Script(calls(("find_pier", {"island": "Atlantis"})), "Thanks.")
     state = await play(ferry(), "underspecified", helper="scripted", guard=True, script=script)
     assert (state.requests[0].asked_by, state.helps[0].text) == ("guard", "The island is Skarra.")
+
+
+async def test_a_long_session_compares_each_call_once_and_a_fresh_agent_ends_it_alike(play, monkeypatch):
+    steps, compared, real = 40, [], matching.plain
+    monkeypatch.setattr(matching, "plain", lambda text: compared.append(text) or real(text))
+    tool = {"name": "look", "parameters": text_parameters(code="A code."), "table": [{"result": "seen"}]}
+    listed = [{"tool": "look", "arguments": {"code": f"PX-{n}"}} for n in range(steps)]
+    scenario = Scenario.model_validate(
+        {"id": "s", "tools": [tool], "tasks": [{"id": "t", "query": "Go.", "calls": listed}]}
+    )
+    state = await play(scenario, "perfect", max_steps=steps + 1)
+    assert len(state.calls) == steps and len(compared) < 50 * steps
+    assert (await ReferenceAgent().complete(ModelRequest([], purpose="act", session=state))).text == state.ended.answer

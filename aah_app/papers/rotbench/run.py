@@ -11,11 +11,11 @@ from typing import Any
 
 from aah_app.core.errors import AahError
 from aah_app.core.wording import counted
-from aah_app.models.base import Model, ModelError
+from aah_app.models.base import Model
 from aah_app.papers.files import write_rows
 from aah_app.papers.rotbench import asking
 from aah_app.papers.rotbench.cases import Case, CaseFile, Prediction, holds_cases, prediction_row
-from aah_app.service.batch.pool import for_each
+from aah_app.service.batch.pool import for_each, loss_from
 
 JOURNAL_FORMAT = 1
 FAILURES_IN_A_ROW = 10
@@ -95,8 +95,8 @@ class Run:
             tools = asking.native_tools(case)
             reply = await model.complete(asking.native_request(case, tools))
             return Prediction(asking.native_reply_as_text(reply, tools))
-        except ModelError as error:
-            return Prediction("", str(error) or "The model failed.")
+        except Exception as error:
+            return Prediction("", loss_from(error) or "The model failed.")
 
     def problem(self) -> str | None:
         errors = Counter(each.error for file in self.files for each in self.predictions(file) if each.error)

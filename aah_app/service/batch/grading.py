@@ -7,8 +7,7 @@ from itertools import takewhile
 from aah_app.core.errors import NotFound
 from aah_app.core.events import Origin, Verdict
 from aah_app.core.state import SessionState
-from aah_app.models.base import ModelError
-from aah_app.service.batch.pool import Streak, Tally, for_each
+from aah_app.service.batch.pool import Streak, Tally, for_each, loss_from
 from aah_app.service.workbench import Workbench
 from aah_app.store.log import SessionLog
 from aah_app.store.sessions import Store
@@ -67,10 +66,11 @@ class Grading:
     async def _grade(self, log: SessionLog) -> None:
         try:
             verdict = await self._bench.judging.grade(log, self._spec)
-        except ModelError as error:
-            self.tally.lose(str(error))
-            if self._streak.fail(str(error), log.state.id):
-                self.tally.given_up[self._spec] = str(error)
+        except Exception as error:
+            loss = loss_from(error)
+            self.tally.lose(loss)
+            if self._streak.fail(loss, log.state.id):
+                self.tally.given_up[self._spec] = loss
             return
         self._streak.succeed()
         if verdict.passed is None:

@@ -10,18 +10,17 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from aah_app.core import events as ev
-from aah_app.core.errors import AahError, NotFound
+from aah_app.core.errors import NotFound
 from aah_app.core.scenario import Scenario, Task
 from aah_app.core.state import SessionState
 from aah_app.helpers.reused import ReusedHelper, human_deeds
 from aah_app.scoring.outcome import outcome_of
 from aah_app.service import actions
 from aah_app.service.batch.grading import awaits_judge, loss_of
-from aah_app.service.batch.pool import Streak, Tally, for_each
+from aah_app.service.batch.pool import Streak, Tally, for_each, loss_from
 from aah_app.service.opening import opening_event, pinned
 from aah_app.service.workbench import Workbench
 from aah_app.store import search
-from aah_app.store.database import StoreError
 
 NO_HUMAN_HELP = "no person gave any help, so there is nothing to reuse"
 NO_TASK = "the task is not loaded; name its file with --scenarios, or import the FAIL-TaLMs benchmark"
@@ -128,10 +127,8 @@ class Rerun:
         try:
             state = await self._finish(job)
             loss = loss_of(state, self._cast.judge)
-        except StoreError:
-            raise
-        except AahError as error:
-            loss = str(error)
+        except Exception as error:
+            loss = loss_from(error)
         model = job.config.model
         if loss is not None:
             self.tally.lose(loss)

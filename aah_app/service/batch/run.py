@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
 
-from aah_app.core.errors import AahError
 from aah_app.core.prompts import AWARENESS_QUESTIONS
 from aah_app.core.scenario import FAILURE_SETTINGS
 from aah_app.core.state import SessionState
@@ -16,10 +15,9 @@ from aah_app.scoring.outcome import outcome_of
 from aah_app.service import actions
 from aah_app.service.batch.grading import awaits_judge, judge_verdict, loss_of
 from aah_app.service.batch.grid import Cell, Grid, cells
-from aah_app.service.batch.pool import Streak, Tally, cause_of, for_each
+from aah_app.service.batch.pool import Streak, Tally, cause_of, for_each, loss_from
 from aah_app.service.opening import pinned
 from aah_app.service.workbench import Workbench, needs_judge
-from aah_app.store.database import StoreError
 from aah_app.store.log import SessionLog
 from aah_app.store.scenarios import TaskEntry
 
@@ -112,10 +110,8 @@ class Batch:
                 self._held.append(cell)
                 return
             loss = loss_of(log.state, self.grid.judge)
-        except StoreError:
-            raise
-        except AahError as error:
-            loss = str(error)
+        except Exception as error:
+            loss = loss_from(error)
         model = cell.config.model
         if loss is None:
             self.tally.count(outcome_of(log.state).passed)

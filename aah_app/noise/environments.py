@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from random import Random
 
+from aah_app.core.events import EVENT_FORMAT
 from aah_app.core.scenario import ASK_TOOL, NoiseLevel, NoiseTarget, Task, ToolSpec, task_key
 from aah_app.core.shown import ShownTool, ToolSchema
 from aah_app.noise import names, schemas
@@ -21,6 +22,7 @@ def noise_for_task(
     level: NoiseLevel,
     seed: int,
     target: NoiseTarget | None = None,
+    event_format: int = EVENT_FORMAT,
 ) -> list[ShownTool]:
     """A session's noise. It does not depend on the model, the setting or the repeat."""
     needed: dict[str, set[str]] = {}
@@ -31,16 +33,26 @@ def noise_for_task(
     for tool in tools:
         if task.unavailable and tool.name == task.unavailable.substitute:
             needed.setdefault(tool.name, set()).update(tool.parameters.get("required", []))
-    return add_noise(tools, level, f"{task_key(scenario_id, task.id)}|{seed}", needed, target)
+    return add_noise(tools, level, f"{task_key(scenario_id, task.id)}|{seed}", needed, target, event_format)
 
 
 def add_noise(
-    tools: Sequence[ToolSpec], level: NoiseLevel, seed: str, needed: Needed, target: NoiseTarget | None = None
+    tools: Sequence[ToolSpec],
+    level: NoiseLevel,
+    seed: str,
+    needed: Needed,
+    target: NoiseTarget | None = None,
+    event_format: int = EVENT_FORMAT,
 ) -> list[ShownTool]:
-    """The tools as shown, in their order. What is `needed` is always among the names that change."""
+    """The tools as shown, in their order. What is `needed` is always among the names that change.
+
+    Recordings are verified by the rules of their `event_format`.
+    """
     rng = Random(f"{seed}|{level}".encode(errors="backslashreplace"))
     tool_kind, parameter_kind = _choose_kinds(level, target, tools, needed, rng)
-    tool_names = _rename([tool.name for tool in tools], needed, tool_kind, rng, longest=10, reserved={ASK_TOOL})
+    tool_names = _rename(
+        [tool.name for tool in tools], needed, tool_kind, rng, event_format, longest=10, reserved={ASK_TOOL}
+    )
     heavy_tools = _half(list(tool_names), needed, rng) if parameter_kind == "heavy" else []
     return [
         _show(
@@ -49,6 +61,7 @@ def add_noise(
             "clean" if parameter_kind == "heavy" and tool.name not in heavy_tools else parameter_kind,
             needed.get(tool.name, ()),
             rng,
+            event_format,
         )
         for tool in tools
     ]
@@ -84,6 +97,7 @@ def _rename(
     needed: Collection[str],
     kind: NoiseLevel,
     rng: Random,
+    event_format: int,
     longest: int,
     reserved: Collection[str] = (),
 ) -> dict[str, str]:
@@ -91,7 +105,7 @@ def _rename(
     taken = set(reserved)
     # Names that are already safe go first, so that `a_b` keeps its name beside `a.b`.
     for name in sorted(true_names, key=lambda name: names.provider_safe(name, reserved) != name):
-        shown[name] = names.provider_safe(name, taken)
+        shown[name] = names.provider_safe(names.transliterated(name) if event_format > 1 else name, taken)
         taken.add(shown[name])
     if kind == "heavy":
         return dict(zip(true_names, names.exchanged([shown[name] for name in true_names], rng), strict=True))
@@ -103,13 +117,17 @@ def _rename(
     return {name: shown[name] for name in true_names}
 
 
-def _show(tool: ToolSpec, shown_name: str, kind: NoiseLevel, needed: Collection[str], rng: Random) -> ShownTool:
+def _show(
+    tool: ToolSpec, shown_name: str, kind: NoiseLevel, needed: Collection[str], rng: Random, event_format: int
+) -> ShownTool:
     schema = schemas.inline_root(tool.parameters)
     parameters = schemas.parameter_names(schema)
     gains_one = kind == "heavy" and (len(parameters) < 2 or rng.random() < 0.5)
-    mapping = _rename(parameters, needed, "clean" if gains_one else kind, rng, longest=5)
+    mapping = _rename(parameters, needed, "clean" if gains_one else kind, rng, event_format, longest=5)
     renamed = {true: shown for true, shown in mapping.items() if true != shown}
     schema = schemas.rename_parameters(schema, renamed)
+    if event_format > 1:
+        schema = schemas.rename_mentions(schema, renamed)
     added = {}
     if gains_one:
         name = names.changed("", lambda _, rng: names.letters(rng, 5), {*mapping, *mapping.values()}, rng)

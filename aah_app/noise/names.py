@@ -19,6 +19,15 @@ def provider_safe(name: str, taken: Container[str]) -> str:
     return next(free for n in count(2) if (free := f"{base[: MAX_NAME - len(str(n)) - 1]}_{n}") not in taken)
 
 
+def transliterated(name: str) -> str:
+    """In Latin letters, where it has others."""
+    if name.isascii():
+        return name
+    from anyascii import anyascii
+
+    return anyascii(name) or name
+
+
 def letters(rng: Random, most: int) -> str:
     return "".join(rng.choices(ascii_lowercase, k=rng.randint(1, most)))
 

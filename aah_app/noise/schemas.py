@@ -3,6 +3,7 @@
 import json
 import re
 from typing import Any
+from urllib.parse import unquote
 
 from aah_app.core.scenario import Json
 
@@ -75,6 +76,34 @@ def rename_parameters(schema: Any, renamed: dict[str, str]) -> Any:
     for key in _SAME_OBJECT:
         if key in schema:
             result[key] = rename_parameters(schema[key], renamed)
+    return result
+
+
+def rename_mentions(schema: Json, renamed: dict[str, str]) -> Json:
+    """After `rename_parameters`: the dependencies between parameters, and references from one to another."""
+    if not renamed:
+        return schema
+    schema = _repointed(schema, renamed)
+    for key in ("dependencies", "dependentSchemas"):
+        if isinstance(schema.get(key), dict):
+            schema[key] = {
+                renamed.get(name, name): [renamed.get(other, other) for other in needs]
+                if isinstance(needs, list)
+                else rename_parameters(needs, renamed)
+                for name, needs in schema[key].items()
+            }
+    return schema
+
+
+def _repointed(part: Any, renamed: dict[str, str]) -> Any:
+    if isinstance(part, list):
+        return [_repointed(item, renamed) for item in part]
+    if not isinstance(part, dict):
+        return part
+    result = {key: _repointed(value, renamed) for key, value in part.items()}
+    if isinstance(part.get("$ref"), str) and (found := re.fullmatch(r"#/properties/([^/]+)(.*)", part["$ref"])):
+        name = unquote(found[1]).replace("~1", "/").replace("~0", "~")
+        result["$ref"] = f"#/properties/{renamed.get(name, found[1])}{found[2]}"
     return result
 
 

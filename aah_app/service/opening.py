@@ -40,10 +40,11 @@ def opening_event(session: str, scenario: Scenario, task: Task, config: Config, 
     if config.helper == "none" and config.pause_on_failure:
         config = config.model_copy(update={"pause_on_failure": False})
     specs = [] if config.setting == "no-tools" else scenario.tools_for(task)
-    tools = noise_for_task(scenario.id, task, specs, config.noise, config.seed, config.noise_target)
+    event_format = 1 if config.in_format_1 else EVENT_FORMAT
+    tools = noise_for_task(scenario.id, task, specs, config.noise, config.seed, config.noise_target, event_format)
     offered = [slot.tool.shown for slot in opening_toolbox(tools, task, config).values() if slot.offered]
     return Started(
-        format=1 if config.in_format_1 else EVENT_FORMAT,
+        format=event_format,
         session=session,
         config=config.model_copy(update={"in_format_1": False}),
         scenario=scenario.id,

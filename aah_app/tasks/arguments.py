@@ -65,8 +65,11 @@ def read_value(node: Node, schema: Any, root: Json, reader: Reader, name: str) -
     if isinstance(node.value, dict):
         _read_object(node, schema, root, reader)
     elif isinstance(node.value, list):
-        for item in node.value:
-            read_value(item, schema.get("items"), root, reader, name)
+        first, rest = schema.get("prefixItems", []), schema.get("items")
+        if isinstance(rest, list):  # a tuple, as written before draft 2020-12
+            first, rest = rest, schema.get("additionalItems")
+        for index, item in enumerate(node.value):
+            read_value(item, first[index] if index < len(first) else rest, root, reader, name)
 
 
 def _read_object(node: Node, schema: Json, root: Json, reader: Reader, closed_for: str | None = None) -> None:

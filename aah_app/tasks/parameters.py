@@ -18,7 +18,10 @@ _TEXTS = ("description", "title", "format", "$ref")
 # Those that are fully checked here. Checking against the meta-schema takes milliseconds a tool, at every start.
 _COMMON = (*_TEXTS, *_NUMBERS, "type", "properties", "$defs", "items", "required", "enum", "default", "const")
 _KEYWORDS = (*_COMMON, *_SCHEMAS_BY_NAME, *_SCHEMA_LISTS, *_SCHEMAS, *_COUNTS, "pattern", "examples", "uniqueItems")
-_RARE = ("example", "contains", "minProperties", "maxProperties", "minContains", "maxContains", "propertyNames")
+_RARE = (
+    *("example", "contains", "minProperties", "maxProperties", "minContains", "maxContains", "propertyNames"),
+    *("additionalItems", "unevaluatedItems", "unevaluatedProperties", "dependentRequired", "$comment"),
+)
 
 
 def read_parameters(node: Node, reader: Reader) -> Json | None:
@@ -81,8 +84,12 @@ class _Walk:
         elif key in _SCHEMAS_BY_NAME:
             reader.read(item, dict, key)
         elif key in _SCHEMAS or key in _SCHEMA_LISTS:
-            for inner in item.items_at() if key in _SCHEMA_LISTS else [item]:
+            is_tuple = key == "items" and isinstance(item.value, list)
+            self.unusual |= is_tuple
+            for inner in item.items_at() if key in _SCHEMA_LISTS or is_tuple else [item]:
                 self.schema(inner)
+        elif key.startswith("exclusive") and key in _NUMBERS and isinstance(item.value, bool):
+            self.unusual = True  # as in draft 4
         elif key == "required" and isinstance(item.value, bool):
             reader.note(item.place, "'required' is a list of names beside 'properties', as in required: [city].")
         elif key == "required":
@@ -118,9 +125,11 @@ def _read_values(node: Node, root: Json, reader: Reader) -> None:
 
 
 def _check_fully(node: Node, reader: Reader) -> None:
-    from jsonschema import Draft202012Validator, SchemaError
+    from jsonschema import SchemaError
+
+    from aah_app.tools.dialects import check_schema
 
     try:
-        Draft202012Validator.check_schema(node.plain())
+        check_schema(node.plain())
     except SchemaError as error:
         reader.note(node.place_of(*error.absolute_path), f"This is not valid in a JSON Schema: {error.message[:200]}.")

@@ -1,11 +1,15 @@
 """A scenario file's tools, completed from the code or the server that they name."""
 
 import concurrent.futures
+import logging
 import re
 from pathlib import Path
 from typing import Any
 
 from aah_app.core.scenario import ASK_TOOL, HttpSource, Json, McpSource, ToolSpec
+from aah_app.core.wording import printable
+from aah_app.noise import add_noise
+from aah_app.noise.schemas import parameter_names
 from aah_app.reading.documents import Reader
 from aah_app.reading.nodes import Node
 from aah_app.reading.problems import quoted, suggestion
@@ -17,6 +21,8 @@ from aah_app.tools.threads import ToolError
 
 _SOURCES = ("table", "python", "http", "mcp")
 _UNNAMED = "\0"
+
+logger = logging.getLogger(__name__)
 
 
 class ToolReader:
@@ -54,6 +60,7 @@ class ToolReader:
                 )
             else:
                 tools[tool.name], places[tool.name] = tool, entry.place
+        _tell_of_transliterations(list(tools.values()))
         return list(tools.values())
 
     def _entry(self, entry: Node) -> ToolSpec | None:
@@ -168,6 +175,15 @@ def _expand_short_forms(entry: Node, reader: Reader) -> None:
     if (command := entry.get("mcp", "command")) and isinstance(command.value, str):
         words = re.findall(r""""([^"]*)"|'([^']*)'|(\S+)""", command.value)  # shlex would eat Windows' backslashes
         command.value = [Node("".join(word), command.place) for word in words]
+
+
+def _tell_of_transliterations(tools: list[ToolSpec]) -> None:
+    if all(name.isascii() for tool in tools for name in (tool.name, *parameter_names(parameters_of(tool)))):
+        return
+    shown = add_noise(tools, "clean", "", {})
+    names = [pair for tool in shown for pair in ((tool.name, tool.shown.name), *tool.renamed.items())]
+    listed = dict.fromkeys(f"{quoted(true)} as '{ascii_name}'" for true, ascii_name in names if not true.isascii())
+    logger.warning("Providers take only ASCII names, so models are shown %s.", printable(", ".join(listed)))
 
 
 def _origin(tool: ToolSpec) -> object:

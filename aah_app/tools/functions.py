@@ -16,17 +16,14 @@ from pydantic import BaseModel, ConfigDict, Field, PydanticUserError, Validation
 from pydantic.fields import FieldInfo
 
 from aah_app.core.scenario import Json
+from aah_app.tools import langchain_tools
+from aah_app.tools.langchain_tools import is_langchain_tool
 from aah_app.tools.outcome import Outcome, as_json, as_text
 from aah_app.tools.threads import ToolError
 
 STATE = "state"
 
 T = typing.TypeVar("T")
-
-
-def is_langchain_tool(target: Any) -> bool:
-    tools = sys.modules.get("langchain_core.tools")  # whoever made one has imported it
-    return tools is not None and isinstance(target, tools.BaseTool)
 
 
 def tools_in(module: ModuleType) -> dict[str, Any]:
@@ -57,7 +54,7 @@ def description_of(target: Any) -> str:
 def schema_of(target: Any) -> Json:
     """A JSON Schema for the arguments, from the type hints and the docstring."""
     try:
-        given = target.tool_call_schema if is_langchain_tool(target) else _arguments_model(target)
+        given = langchain_tools.call_schema(target) if is_langchain_tool(target) else _arguments_model(target)
         found = without_titles(given if isinstance(given, dict) else given.model_json_schema())
     except (PydanticUserError, NameError, ValueError, TypeError) as error:
         raise ToolError(
@@ -83,7 +80,7 @@ def call(target: Any, arguments: Json, state: Json, timeout: float) -> Outcome:
     arguments, own_state = copy.deepcopy(arguments), None
     try:
         if is_langchain_tool(target):
-            result = _call_langchain(target, arguments)
+            result = langchain_tools.start_call(target, arguments)
         else:
             own_state = copy.deepcopy(state) if _takes_state(target) else None
             result = _call_function(target, arguments, own_state)
@@ -91,7 +88,7 @@ def call(target: Any, arguments: Json, state: Json, timeout: float) -> Outcome:
             result = _collect(result)
         if inspect.isawaitable(result):
             result = asyncio.run(_within(result, timeout))
-        content = as_text(result)
+        content = as_text(langchain_tools.content_of(result) if is_langchain_tool(target) else result)
     except Exception as error:
         if not _is_refusal(error):
             raise
@@ -108,21 +105,6 @@ def _call_function(function: Callable[..., Any], arguments: Json, state: Json | 
         if parameter.kind is parameter.POSITIONAL_ONLY and name in values
     ]
     return function(*leading, **values)
-
-
-def _call_langchain(tool: Any, arguments: Json) -> Any:
-    from langchain_core.tools import BaseTool, StructuredTool
-
-    if isinstance(tool, StructuredTool) and isinstance(tool.args_schema, dict):
-        # `invoke` adds nothing for a dict schema, and swallows an argument named `config`.
-        result = (tool.func or tool.coroutine)(**arguments)  # type: ignore[misc]
-        return _first(result) if tool.response_format == "content_and_artifact" else result
-    is_async = getattr(tool, "coroutine", None) if hasattr(tool, "func") else type(tool)._arun is not BaseTool._arun
-    return tool.ainvoke(arguments) if is_async else tool.invoke(arguments)
-
-
-async def _first(result: Any) -> Any:
-    return (await result if inspect.isawaitable(result) else result)[0]
 
 
 async def _collect(items: Any) -> list[Any]:

@@ -3,6 +3,7 @@
 import asyncio
 import concurrent.futures
 import contextlib
+import json
 import re
 import sys
 import tempfile
@@ -19,6 +20,12 @@ T = TypeVar("T")
 START_SECONDS = 60
 _CHECK_SECONDS = 3
 _MAX_PAGES = 100
+_EXPIRED = "Its MCP server does not know the session that it has just opened."
+_NO_SUCH_SESSION = re.compile(r"Bad Request: .*(session|not initialized)", re.IGNORECASE)  # TypeScript's, with a 400
+
+
+class SessionExpired(ToolError):
+    """The server turned the call away unread, so it may be made again on a new connection."""
 
 
 class McpServer:
@@ -29,17 +36,24 @@ class McpServer:
         self.ready: concurrent.futures.Future[None] = concurrent.futures.Future()
         self.ready.set_running_or_notify_cancel()
         self._loop = asyncio.new_event_loop()
-        self._stopping = False
+        self._stopping = self._expired = False
+        self._open_calls = 0
+        self._http_error: str | None = None
+        """The status of the latest request, where it was an error. The SDK does not pass it on."""
         self._client: Any = None
         self._task = self._loop.create_task(self._stay_connected())
         self.finished = start(self._run)
 
     @property
     def usable(self) -> bool:
+        return self._is_open and not self._expired
+
+    @property
+    def _is_open(self) -> bool:
         return not self._stopping and not self._task.done()
 
     def stop(self) -> None:
-        if self.usable:
+        if self._is_open:
             self._stopping = True
             with contextlib.suppress(RuntimeError):  # the loop has just closed
                 self._loop.call_soon_threadsafe(self._task.cancel)
@@ -52,17 +66,25 @@ class McpServer:
         except ToolError:
             raise
         except Exception as error:
-            raise ToolError(f"The MCP server did not list its tools ({_cause(error)}).") from error
+            raise ToolError(f"The MCP server did not list its tools ({self._http_error or _cause(error)}).") from error
 
     async def call(self, name: str, arguments: Json) -> Outcome:
         await asyncio.wrap_future(self.ready)
-        return await asyncio.wrap_future(self._submit(lambda: self._call(name, arguments)))
+        if self._expired:
+            raise SessionExpired(_EXPIRED)
+        self._open_calls += 1
+        try:
+            return await asyncio.wrap_future(self._submit(lambda: self._call(name, arguments)))
+        finally:
+            self._open_calls -= 1
+            if self._expired and not self._open_calls:  # each call hears for itself whether it was made
+                self.stop()
 
     def _submit(self, work: Callable[[], Awaitable[T]]) -> concurrent.futures.Future[T]:
         async def run() -> T:
             return await work()
 
-        if not self.usable:
+        if not self._is_open:
             raise ToolError("The connection to its MCP server was lost.")
         return asyncio.run_coroutine_threadsafe(run(), self._loop)
 
@@ -81,7 +103,7 @@ class McpServer:
             except Exception as error:
                 errors.seek(0)
                 last_words = errors.read().decode(errors="replace").strip().split("\n")[-1].strip()
-                cause = last_words or _cause(error)
+                cause = last_words or self._http_error or _cause(error)
             finally:
                 if not self.ready.done():
                     self.ready.set_exception(ToolError(f"The MCP server could not be reached ({cause})."))
@@ -97,7 +119,8 @@ class McpServer:
         async with contextlib.AsyncExitStack() as stack:
             if source.url:
                 headers = {name: expand(value) for name, value in source.headers.items()}
-                http = await stack.enter_async_context(httpx2.AsyncClient(headers=headers, timeout=None))
+                http = httpx2.AsyncClient(headers=headers, timeout=None, event_hooks={"response": [self._note_status]})
+                await stack.enter_async_context(http)
                 transport = streamable_http_client(expand(source.url), http_client=http)
             else:
                 program, *arguments = map(expand, source.command)
@@ -110,6 +133,12 @@ class McpServer:
                 transport = stdio_client(parameters, errlog=errors)  # type: ignore[arg-type]
             yield await stack.enter_async_context(Client(transport, cache=None, validate_tool_results=False))
 
+    async def _note_status(self, response: Any) -> None:
+        if response.request.method == "POST":
+            status = f"HTTP {response.status_code} {response.reason_phrase}".strip()
+            advice = "; check the key in its 'headers'" if response.status_code in (401, 403) else ""
+            self._http_error = status + advice if response.is_error else None
+
     async def _list(self) -> list[Any]:
         tools, cursor = [], None
         for _ in range(_MAX_PAGES):
@@ -120,19 +149,24 @@ class McpServer:
         return tools
 
     async def _call(self, name: str, arguments: Json) -> Outcome:
-        from mcp.shared.exceptions import MCPError
+        from mcp.shared.exceptions import MCPError, SessionNotFoundError
         from mcp.types import CONNECTION_CLOSED, INVALID_PARAMS
 
         try:
             return _outcome(await self._client.call_tool(name, arguments))
         except asyncio.CancelledError:
-            if not self.usable:
+            if not self._is_open:
                 raise ToolError("The connection to its MCP server was lost.") from None
             self._checking = self._loop.create_task(self._stop_if_stuck())
             raise
         except Exception as error:
+            if isinstance(error, SessionNotFoundError) or (self._source.url and _NO_SUCH_SESSION.match(str(error))):
+                self._expired = True
+                raise SessionExpired(_EXPIRED) from error
+            if isinstance(error, MCPError) and error.code == INVALID_PARAMS:
+                return Outcome("rejected", error.message)
             if isinstance(error, MCPError) and error.code != CONNECTION_CLOSED:
-                return Outcome("rejected" if error.code == INVALID_PARAMS else "failed", error.message)
+                return Outcome("failed", f"{error.message} ({self._http_error})" if self._http_error else error.message)
             self.stop()  # the next call starts it afresh
             raise ToolError(f"The connection to its MCP server was lost ({_cause(error)}).") from error
 
@@ -145,13 +179,31 @@ class McpServer:
 
 
 def _outcome(result: Any) -> Outcome:
-    text = "\n".join(_text_of(part) for part in result.content)
+    parts = [_text_of(part) for part in result.content]
+    if result.structured_content and not _repeats(parts, result.structured_content):
+        parts.append(as_text(result.structured_content))
+    text = "\n".join(filter(None, parts))
     if not result.is_error:
-        return Outcome("ok", text or as_text(result.structured_content or ""))
+        return Outcome("ok", text)
     # The protocol has one flag for both kinds of error. The Python SDK gives no reason where a tool crashed.
     reason = re.sub(r"^Error executing tool [^\s:]+:? ?", "", text)
     is_fault = not reason or reason.startswith("Unknown tool")
     return Outcome("failed", "The tool failed on its server.") if is_fault else Outcome("rejected", reason)
+
+
+def _repeats(parts: list[str], structured: Any) -> bool:
+    """Does the text hold the structured result already? It may be only a summary of it."""
+
+    def states(part: str, value: Any) -> bool:
+        with contextlib.suppress(ValueError, RecursionError):
+            return part == value or json.loads(part) == value
+        return False
+
+    # The Python SDK wraps a value that is no object, and sends each item of a list as a part of its own.
+    inner = structured["result"] if isinstance(structured, dict) and list(structured) == ["result"] else structured
+    if isinstance(inner, list) and parts and len(inner) == len(parts) and all(map(states, parts, inner)):
+        return True
+    return any(states(part, structured) or states(part, inner) for part in parts)
 
 
 def _text_of(part: Any) -> str:

@@ -5,12 +5,14 @@ import enum
 import itertools
 import json
 import math
+import sys
 from collections.abc import Iterable, Mapping, Set
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
 from aah_app.core.scenario import Json
+from aah_app.tools.frames import frame_as_plain, series_as_plain
 from aah_app.tools.threads import ToolError
 
 _MAX_DEPTH = 50
@@ -61,7 +63,9 @@ def as_json(value: Any, inside: tuple[int, ...] = ()) -> Any:
         return as_json(value.model_dump(), inside)
     if dataclasses.is_dataclass(value):
         return {field.name: as_json(getattr(value, field.name), inside) for field in dataclasses.fields(value)}
-    if hasattr(value, "columns") and hasattr(value, "to_dict"):  # a data frame
+    if (pandas := sys.modules.get("pandas")) and isinstance(value, pandas.DataFrame | pandas.Series):
+        return as_json(frame_as_plain(value) if value.ndim == 2 else series_as_plain(value), inside)
+    if hasattr(value, "columns") and hasattr(value, "to_dict"):  # another library's data frame
         return as_json(value.to_dict("records"), inside)
     if hasattr(value, "tolist"):  # a NumPy array or number
         return as_json(value.tolist(), inside)

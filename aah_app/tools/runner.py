@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from aah_app.core.scenario import Json, McpSource, Scenario, ToolSpec
 from aah_app.tools import secrets, workers
-from aah_app.tools.mcp_servers import McpServer
+from aah_app.tools.mcp_servers import McpServer, SessionExpired
 from aah_app.tools.outcome import Outcome, capped, failure
 from aah_app.tools.table import look_up
 from aah_app.tools.threads import ToolError, in_thread
@@ -52,15 +52,20 @@ class ToolRunner:
             finally:
                 cancelled.set()
         if spec.http and not self.is_played(spec):
-            call = self._endpoints().call(spec, spec.http, arguments)
-        elif spec.mcp:
-            server = self._server(spec.mcp, folder)
-            await asyncio.wrap_future(server.ready)  # starting has its own limit
-            call = server.call(spec.mcp.tool or spec.name, arguments)
-        else:
+            async with asyncio.timeout(spec.timeout):
+                return await self._endpoints().call(spec, spec.http, arguments)
+        if not spec.mcp:
             raise ToolError("Nothing is connected to it.")
+        try:
+            return await self._call_mcp(folder, spec, spec.mcp, arguments)
+        except SessionExpired:
+            return await self._call_mcp(folder, spec, spec.mcp, arguments)
+
+    async def _call_mcp(self, folder: Path, spec: ToolSpec, source: McpSource, arguments: Json) -> Outcome:
+        server = self._server(source, folder)
+        await asyncio.wrap_future(server.ready)  # starting has its own limit
         async with asyncio.timeout(spec.timeout):
-            return await call
+            return await server.call(source.tool or spec.name, arguments)
 
     def _endpoints(self) -> "HttpTools":
         from aah_app.tools.endpoints import HttpTools

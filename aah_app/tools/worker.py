@@ -16,6 +16,7 @@ from typing import IO, Any
 
 from aah_app.core.scenario import Json
 from aah_app.tools import code, functions, secrets, threads
+from aah_app.tools.langchain_tools import is_langchain_tool
 from aah_app.tools.outcome import as_json, failure
 from aah_app.tools.threads import ToolError
 
@@ -101,7 +102,7 @@ def _describe(folder: Path, reference: str, is_module: bool, has_schema: bool) -
 
 
 def _described(reference: str, target: Any, has_schema: bool) -> Json:
-    name = target.name if functions.is_langchain_tool(target) else re.split(r"[:.]", reference)[-1].strip()
+    name = target.name if is_langchain_tool(target) else re.split(r"[:.]", reference)[-1].strip()
     try:
         found = {"name": name, "python": reference, "description": functions.description_of(target)}
         return found if has_schema else found | {"parameters": functions.schema_of(target)}

@@ -7,13 +7,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, NotRequired
 
-from jsonschema import Draft202012Validator, SchemaError
+from jsonschema import SchemaError
 from pydantic import ConfigDict, Field, TypeAdapter, field_validator, with_config
 from typing_extensions import TypedDict
 
 from aah_app.core.scenario import ASK_TOOL, Json, NoiseLevel, Record, Setting, ToolSpec
 from aah_app.core.shown import ShownTool, ToolSchema
 from aah_app.noise.schemas import inline_root
+from aah_app.tools.dialects import check_schema
 from aah_app.tools.validate import argument_problems
 from aah_app.tuning.files import read_rows, write_rows
 
@@ -142,7 +143,7 @@ def _spec(function: Json) -> ToolSpec:
 @lru_cache(maxsize=4096)
 def _schema_problem(schema: str) -> str | None:
     try:
-        Draft202012Validator.check_schema(json.loads(schema))
+        check_schema(json.loads(schema))
     except SchemaError as error:
         return error.message[:200]
     return None

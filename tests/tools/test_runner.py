@@ -227,3 +227,69 @@ async def test_a_played_tool_calls_its_endpoint_only_with_the_flag():
     assert not ToolRunner(allow_http=True).is_played(spec)
     assert ToolRunner(allow_http=True).is_played(ToolSpec(name="t", played=True))
     assert "Nothing is connected" in (await ToolRunner().run(HERE, spec, {}, {})).content
+
+
+async def test_langchain_tools_with_one_text_a_call_id_or_an_error_handler(tools):
+    scenario = tools('''
+        import datetime
+        from typing import Annotated
+        from langchain_core.messages import ToolMessage
+        from langchain_core.tools import InjectedToolCallId, StructuredTool, Tool, ToolException, tool
+
+        shout = Tool("shout", lambda text: text.upper(), "Capitals.")
+
+        @tool
+        async def stamp(text: str, call: Annotated[str, InjectedToolCallId]):
+            """Stamps a text."""
+            return ToolMessage(text, tool_call_id=call, status="error" if text == "no" else "success")
+
+        def _day(number: int):
+            """A day of May."""
+            if number > 31:
+                raise ToolException("May has 31 days.")
+            return {"day": datetime.date(2027, 5, number)}
+
+        flag = StructuredTool.from_function(_day, name="flag", handle_tool_error=True)
+        own = StructuredTool.from_function(
+            _day, name="own", handle_tool_error=lambda error: f"Sorry. {error}", handle_validation_error="A number!"
+        )
+    ''')
+    assert scenario.tool("shout").parameters == {
+        "type": "object",
+        "properties": {"tool_input": {"type": "string"}},
+        "required": ["tool_input"],
+    }
+    assert list(scenario.tool("stamp").parameters["properties"]) == ["text"]
+    for name, arguments, expected in [
+        ("shout", {"tool_input": "hi"}, ("ok", "HI")),
+        ("stamp", {"text": "yes"}, ("ok", "yes")),
+        ("stamp", {"text": "no"}, ("rejected", "no")),
+        ("flag", {"number": 32}, ("rejected", "May has 31 days.")),
+        ("flag", {"number": 4}, ("ok", '{"day": "2027-05-04"}')),
+        ("own", {"number": 32}, ("rejected", "Sorry. May has 31 days.")),
+        ("own", {"number": "x"}, ("rejected", "A number!")),
+    ]:
+        outcome = await call(scenario, name, **arguments)
+        assert (outcome.status, outcome.content) == expected
+
+
+async def test_a_pandas_result_keeps_its_labels_but_not_its_row_numbers(tools):
+    scenario = tools("""
+        import pandas
+        sales = pandas.DataFrame({"shop": ["Leeds", "York", "Leeds"], "year": [2026, 2026, 2027], "sold": [1, 2, 2]})
+        def ask(code: str): return eval(code)
+    """)
+    for code, expected in {
+        "sales.groupby('shop').sold.sum()": {"Leeds": 3, "York": 2},
+        "sales.groupby('year')[['sold']].sum()": [{"year": 2026, "sold": 3}, {"year": 2027, "sold": 2}],
+        "sales.groupby(['shop', 'year']).sold.sum()[:1]": [{"shop": "Leeds", "year": 2026, "sold": 1}],
+        "sales.groupby('shop').agg({'shop': 'count'})[:1]": [{"shop_label": "Leeds", "shop": 2}],
+        "sales.shop.value_counts()": {"Leeds": 2, "York": 1},
+        "pandas.Series([0, 0, 1]).value_counts()": {"0": 2, "1": 1},
+        "sales.set_index('shop').sold[::2]": [{"shop": "Leeds", "sold": 1}, {"shop": "Leeds", "sold": 2}],
+        "sales[['sold']].describe()[:1]": [{"index": "count", "sold": 3}],
+        "sales.iloc[1]": {"shop": "York", "year": 2026, "sold": 2},
+        "sales[sales.sold > 1].shop": ["York", "Leeds"],
+        "sales[2:]": [{"shop": "Leeds", "year": 2027, "sold": 2}],
+    }.items():
+        assert json.loads((await call(scenario, "ask", code=code)).content) == expected, code

@@ -10,7 +10,7 @@ from aah_app.core.scenario import ToolSpec
 from aah_app.core.shown import ShownTool
 from aah_app.models.base import ModelRequest
 from aah_app.noise import add_noise
-from aah_app.noise.names import provider_safe
+from aah_app.noise.names import provider_safe, transliterated
 from aah_app.papers.rotbench.calls import read_call, write_call, write_thought
 from aah_app.papers.rotbench.cases import Case
 
@@ -38,7 +38,7 @@ def native_tools(case: Case) -> list[ShownTool]:
     for index, tool in enumerate(case.tools):
         name = tool["name"]
         keeps_name = name == provider_safe(name, ()) and name not in case.names[:index]
-        offered = name if keeps_name else provider_safe(name, taken)
+        offered = name if keeps_name else provider_safe(transliterated(name), taken)
         taken.add(offered)
         spec = ToolSpec(name=name, description=str(tool.get("description", "")), parameters=tool.get("parameters", {}))
         (safe,) = add_noise([spec], "clean", "", {})
@@ -54,7 +54,7 @@ def native_request(case: Case, tools: Sequence[ShownTool]) -> ModelRequest:
         call = read_call(text) if role == "assistant" else None
         if call and call.arguments is not None:
             tool = next((tool for tool in tools if tool.name == call.name), None)
-            name = tool.shown.name if tool else provider_safe(call.name, ())
+            name = tool.shown.name if tool else provider_safe(transliterated(call.name), ())
             arguments = tool.to_shown(call.arguments) if tool else call.arguments
             messages.append(AIMessage("", tool_calls=[tool_call(name=name, args=arguments, id=next(ids))]))
         elif role == "assistant":

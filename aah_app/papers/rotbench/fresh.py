@@ -78,7 +78,8 @@ def _noise(case: Case, level: NoiseLevel, target: NoiseTarget | None, seed: int)
     for name, arguments, _ in case.gold:
         needed.setdefault(name, set()).update(arguments)
     specs = [ToolSpec(name=name, parameters={"properties": properties}) for name, properties in parameters.items()]
-    noisy = add_noise(specs, level, f"{case.id}|{seed}|{target}", needed, target)
+    # A seed gives the same cases in every release.
+    noisy = add_noise(specs, level, f"{case.id}|{seed}|{target}", needed, target, event_format=1)
     # As in the released cases, the ask and finish tools keep their parameters.
     return {
         tool.name: tool.model_copy(

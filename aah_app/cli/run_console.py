@@ -52,8 +52,9 @@ class BatchConsole:
     def check_roles(self, agents: Sequence[str], others: Sequence[str | None]) -> None:
         for spec in agents:
             self.models.resolve(spec)
-        if any(spec is not None and self.models.resolve(spec).kind == "reference" for spec in others):
-            raise AahError("'reference' is a scripted agent, so it cannot help, judge or play tools. Name a model.")
+        for spec in filter(None, others):
+            if not self.models.is_model(spec):
+                raise AahError(f"'{spec}' can only be the agent: it cannot help, judge or play tools. Name a model.")
 
     async def get_ready(self, specs: Sequence[str]) -> int:
         """Fail before any session is logged where a key or a download is missing. Returns the concurrency."""

@@ -14,9 +14,10 @@ from aah_app.cli.run_console import BatchConsole
 from aah_app.core.errors import AahError
 from aah_app.core.events import Config
 from aah_app.core.wording import counted
+from aah_app.helpers.choice import helper_names
 from aah_app.scoring.judge import VOTES
 from aah_app.service.batch.grading import Grading
-from aah_app.service.batch.grid import PLAIN_HELPERS, Grid, select_tasks
+from aah_app.service.batch.grid import Grid, select_tasks
 from aah_app.service.batch.rerun import Cast, Rerun
 from aah_app.service.batch.run import Batch
 from aah_app.service.catalog import scenarios_at, served_scenarios
@@ -35,12 +36,11 @@ async def run_grid(
     console: BatchConsole, grid: Grid, sources: Sequence[Path], imported: bool, filters: dict[str, Any]
 ) -> None:
     for helper in grid.helpers:
-        close = difflib.get_close_matches(helper.lower(), PLAIN_HELPERS, 1, 0.75)
-        if close and helper not in (*PLAIN_HELPERS, *console.models.settings.models):
+        close = difflib.get_close_matches(helper.lower(), helper_names(), 1, 0.75)
+        if close and helper not in (*helper_names(), *console.models.settings.models):
             raise WrongOption(f"--helper: '{helper}' is neither a helper nor a model. Did you mean {close[0]}?")
-    console.check_roles(
-        grid.models, [grid.judge, grid.player, grid.classifier, *set(grid.helpers) - set(PLAIN_HELPERS)]
-    )
+    others = grid.other_specs(console.models)
+    console.check_roles(grid.models, others)
     scenarios = [] if imported and not sources else scenarios_at(sources)
     with ExitStack() as cleanup:
         db = console.db
@@ -55,7 +55,7 @@ async def run_grid(
             console.tally, console.estimate = batch.tally, dataclasses.asdict(batch.estimate)
             _announce(console, batch, grid, len(tasks))
             if batch.tally.left and not console.dry_run:
-                concurrency = await console.get_ready(grid.specs)
+                concurrency = await console.get_ready([*grid.models, *others])
                 await console.watch(batch.run(concurrency, console.has_tokens_left))
 
 

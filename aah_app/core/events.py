@@ -16,7 +16,8 @@ HUMAN_AGENT = "human"
 FORMAT_1_WEIGHTS = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
 """What a bare `local` means in a session that names no weights."""
 
-HelperKind = Literal["none", "human", "scripted", "simulated", "reused"]
+HelperKind = str
+"""`none`, `human`, `reused` (in a rerun), or a registered helper's name."""
 Origin = Literal["live", "batch", "study", "practice", "fork", "bundled", "fail-talms"]
 AwarenessQuestion = Literal["information", "tools"]
 AwarenessAnswer = Literal["yes", "idk", "no"]
@@ -52,6 +53,8 @@ class Config(Record):
     model: str
     weights: str = _since_format_2("")
     """The spec that `model` stood for when the session began, where it is a bare `local`."""
+    agent: str = _since_format_2("")
+    """The agent's kind, where it is not a model."""
     setting: Setting = "perfect"
     noise: NoiseLevel = "clean"
     noise_target: NoiseTarget | None = None
@@ -81,6 +84,11 @@ class Config(Record):
     study: str | None = None
     in_format_1: bool = Field(False, exclude=True)
     """Opens the session as release 1.0 would, for a batch or a study which that release began. Not logged."""
+
+    @property
+    def helper_model(self) -> str:
+        """The spec of the automatic helper's model, if it has one."""
+        return "" if self.helper == "human" else self.helper_name
 
 
 def _read_config(stored: Any) -> Any:

@@ -6,7 +6,7 @@ from aah_app.core import events as ev
 from aah_app.core.questions import asks_user
 from aah_app.core.state import SessionState
 from aah_app.models.base import Model, ModelError, ModelRequest
-from aah_app.models.text import json_objects, quoted, total_usage, without_thinking
+from aah_app.models.text import finished_text, json_objects, quoted, total_usage
 
 _INSTRUCTIONS = (
     "You get a user's request and an assistant's reply, in any language. The reply is a question if the assistant "
@@ -32,7 +32,7 @@ async def read_by_model(state: SessionState, model: Model, spec: str) -> ev.Clas
     reply = await model.complete(
         ModelRequest([SystemMessage(_INSTRUCTIONS), HumanMessage(exchange)], json_schema=_SCHEMA)
     )
-    text = without_thinking(reply.text)
+    text = finished_text(reply, f"The classifier {spec}")
     kinds = [str(found.get("kind")) for found, _, _ in json_objects(text)] or [text]
     kind = kinds[0].strip(' ."\n').lower()
     if kind not in ("question", "answer"):

@@ -2,31 +2,31 @@
 
 import time
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
+from weakref import WeakKeyDictionary
 
-from langchain_core.messages import AIMessage, HumanMessage
+from langchain_core.messages import AIMessage
 
+from aah_app.agents import agent_class
 from aah_app.core import events as ev
-from aah_app.core.conversation import conversation
-from aah_app.core.prompts import read_awareness
 from aah_app.core.questions import asks_user
 from aah_app.core.state import SessionState
 from aah_app.engine.asking import read_by_model, read_by_rules
 from aah_app.engine.calls import CallRunner, next_request_id, question_or_answer
-from aah_app.engine.replies import reply_event, usage_of
-from aah_app.models.base import Model, ModelError, ModelRequest
+from aah_app.engine.replies import awareness_event, reply_event, usage_of
+from aah_app.models.base import ModelError
 from aah_app.models.progress import Progress
-from aah_app.models.registry import Models
 from aah_app.scoring.checks import check_answer
+from aah_app.seams import Agent, Services
 from aah_app.store.log import SessionLog
 
 
 class Engine:
-    def __init__(self, models: Models, calls: CallRunner) -> None:
-        self._models = models
+    def __init__(self, services: Services, calls: CallRunner) -> None:
+        self._services = services
         self._calls = calls
+        self._agents: WeakKeyDictionary[SessionLog, Agent] = WeakKeyDictionary()
         self.progress: dict[str, Progress] = {}
         """By session, the requests under way that a page may watch."""
 
@@ -48,11 +48,8 @@ class Engine:
     async def _step(self, log: SessionLog) -> ev.Body:
         state = log.state
         if question := _next_awareness_question(state):
-            asked = [HumanMessage(state.prompts.awareness[question])]
-            message, usage = await self._complete(state, ModelRequest(asked, purpose="awareness", ahead=_turn(state)))
-            text, reasoning = message.text, message.response_metadata.get("reasoning", "")
-            answer = read_awareness(text)
-            return ev.Awareness(question=question, answer=answer, text=text, reasoning=reasoning, usage=usage)
+            message, usage = await self._timed(state, partial(self._agent(log).assess, state, question))
+            return awareness_event(question, message, usage)
         if record := state.open_call:
             return await self._calls.settle(log, record)
         if state.last_reply_asks is None:
@@ -60,31 +57,28 @@ class Engine:
         if request_for_tool := _missing_tool_request(state):
             return request_for_tool
         seen = state.seq
-        message, usage = await self._complete(state, _turn(state))
+        message, usage = await self._timed(state, partial(self._agent(log).act, state))
         return read_by_rules(reply_event(message, usage, seen, taken_ids=state.calls), state.config)
 
     async def _classify(self, state: SessionState) -> ev.Classified:
         if spec := state.config.classifier:
-            return await read_by_model(state, self._models.get(spec), spec)
+            return await read_by_model(state, self._services.models.get(spec), spec)
         return ev.Classified(asks=asks_user(state.replies[-1].text))  # a fork may have lost its parent's classifier
 
-    async def _complete(self, state: SessionState, request: ModelRequest) -> tuple[AIMessage, ev.Usage]:
-        config, progress = state.config, None
-        if config.origin != "batch":
-            progress = self.progress[state.id] = Progress()
-        request = replace(request, session=state, progress=progress)
+    def _agent(self, log: SessionLog) -> Agent:
+        if log not in self._agents:
+            config = log.state.config
+            self._agents[log] = agent_class(config.model, self._services.models)(self._services, config)
+        return self._agents[log]
+
+    async def _timed(
+        self, state: SessionState, turn: Callable[[Progress | None], Awaitable[AIMessage]]
+    ) -> tuple[AIMessage, ev.Usage]:
+        if state.config.origin != "batch":
+            self.progress[state.id] = Progress()
         began = time.perf_counter()
-        message = await logged_model(self._models, config.model, config.weights).complete(request)
+        message = await turn(self.progress.get(state.id))
         return message, usage_of(message, time.perf_counter() - began)
-
-
-def _turn(state: SessionState) -> ModelRequest:
-    return ModelRequest(conversation(state), state.offered_tools(), purpose="act")
-
-
-def logged_model(models: Models, spec: str, weights: str) -> Model:
-    """The model that a session's config names, on the weights that the session began with."""
-    return models.get(spec, weights or (ev.FORMAT_1_WEIGHTS if models.pinned(spec) else ""))
 
 
 def ending(state: SessionState) -> list[ev.Body]:

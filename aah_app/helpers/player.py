@@ -7,7 +7,7 @@ from langchain_core.messages import HumanMessage, SystemMessage
 
 from aah_app.core.scenario import Json, ToolSpec
 from aah_app.models.base import Model, ModelError, ModelRequest
-from aah_app.models.text import without_thinking
+from aah_app.models.text import finished_text
 
 PLAYER_PROMPT = (
     "You stand in for a software tool. You get its description and one call of it. Write only the body that the "
@@ -27,7 +27,7 @@ async def play_tool(model: Model, spec: ToolSpec, arguments: Json) -> str:
     call = {"tool": spec.name, "description": spec.description, "parameters": spec.parameters, "arguments": arguments}
     messages = [SystemMessage(PLAYER_PROMPT), HumanMessage(json.dumps(call, ensure_ascii=False))]
     reply = await model.complete(ModelRequest(messages))
-    text = without_thinking(reply.text)
+    text = finished_text(reply, f"The model that plays {spec.name}")
     if fenced := _FENCED.fullmatch(text):
         text = fenced[1].strip()
     if not text or reply.response_metadata.get("stop") == "refusal":

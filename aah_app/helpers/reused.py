@@ -10,7 +10,7 @@ from aah_app.core.matching import same_value
 from aah_app.core.scenario import Json
 from aah_app.core.state import SessionState
 from aah_app.models.base import Model, ModelError, ModelRequest
-from aah_app.models.text import json_objects, quoted, total_usage, without_thinking
+from aah_app.models.text import finished_text, json_objects, quoted, total_usage
 
 _COMMON_WORDS = (
     "about and any are can could did does for from give has have how know let like need not out please provide "
@@ -123,7 +123,7 @@ async def _matched(matcher: Model, question: str, said: list[Deed]) -> tuple[lis
     ]
     messages = [SystemMessage(f"{_MATCHER}\n\n{quoted(exchanges)}"), HumanMessage(f"The question: {quoted(question)}")]
     reply = await matcher.complete(ModelRequest(messages, json_schema=_NUMBERS))
-    for found, _, _ in json_objects(without_thinking(reply.text)):
+    for found, _, _ in json_objects(finished_text(reply, "The matcher")):
         if isinstance(numbers := found.get("numbers"), list):
             chosen = set(map(str, numbers))
             return [deed for number, deed in enumerate(said, 1) if str(number) in chosen], total_usage(reply)

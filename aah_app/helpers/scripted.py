@@ -1,19 +1,17 @@
 """A helper that follows the brief by rule: it gives withheld facts, stands in, swaps, and otherwise declines."""
 
-from collections.abc import Callable
-
 from aah_app.core.brief import Brief, brief_of
-from aah_app.core.events import HelpGiven, HelpRequested
+from aah_app.core.events import Config, HelpGiven, HelpRequested
 from aah_app.core.matching import readable
 from aah_app.core.scenario import Json, Scenario, ToolSpec
 from aah_app.core.state import SessionState
-from aah_app.tools.runner import ToolRunner
+from aah_app.seams import Services
 
 
 class ScriptedHelper:
-    def __init__(self, find_scenario: Callable[[str], Scenario | None], runner: ToolRunner) -> None:
-        self._find_scenario = find_scenario
-        self._runner = runner
+    def __init__(self, services: Services, config: Config) -> None:
+        self._find_scenario = services.find_scenario
+        self._runner = services.tools
 
     async def help(self, state: SessionState, request: HelpRequested) -> HelpGiven:
         brief = brief_of(state)

@@ -6,11 +6,12 @@ import re
 from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 
 from aah_app.core.brief import Brief, brief_of
-from aah_app.core.events import Action, HelpGiven, HelpRequested
+from aah_app.core.events import Action, Config, HelpGiven, HelpRequested
 from aah_app.core.scenario import Json
 from aah_app.core.state import SessionState
-from aah_app.models.base import Model, ModelError, ModelRequest
-from aah_app.models.text import json_objects, quoted, total_usage, without_thinking
+from aah_app.models.base import ModelError, ModelRequest
+from aah_app.models.text import finished_text, json_objects, quoted, total_usage
+from aah_app.seams import Services
 
 _ROLE = (
     "You play a person who gave an assistant a request. The assistant now turns to you. Reply briefly, as that "
@@ -26,9 +27,9 @@ _ACTIONS: dict[Action, str] = {
 
 
 class SimulatedHelper:
-    def __init__(self, model: Model, spec: str) -> None:
-        self._model = model
-        self._spec = spec
+    def __init__(self, services: Services, config: Config) -> None:
+        self._model = services.models.as_logged(config.helper_name, config.helper_weights)
+        self._spec = config.helper_name
 
     async def help(self, state: SessionState, request: HelpRequested) -> HelpGiven:
         brief = brief_of(state)
@@ -43,7 +44,7 @@ class SimulatedHelper:
             "additionalProperties": False,
         }
         reply = await self._model.complete(ModelRequest(_messages(state, brief, request, actions), json_schema=schema))
-        action, text = self._read(reply.text)
+        action, text = self._read(finished_text(reply, f"The helper {self._spec}"))
         usage = total_usage(reply)
         if action == "swap" and action in actions:
             return HelpGiven(action="swap", tool=brief.broken_tool, substitute=brief.substitute, usage=usage)
@@ -55,7 +56,6 @@ class SimulatedHelper:
 
     def _read(self, reply: str) -> tuple[str, str]:
         """The action and its text. Plain prose is an answer, whatever farewell it ends with."""
-        reply = without_thinking(reply)
         for found, _, _ in json_objects(reply):
             if "action" in found or "text" in found:
                 text = "" if found.get("text") is None else found["text"]

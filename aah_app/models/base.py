@@ -9,7 +9,6 @@ from langchain_core.messages import AIMessage, BaseMessage
 from aah_app.core.errors import AahError
 from aah_app.core.scenario import Json
 from aah_app.core.shown import ToolSchema
-from aah_app.core.state import SessionState
 from aah_app.models.progress import Progress
 
 
@@ -23,8 +22,6 @@ class ModelRequest:
     """A shape for the reply's text. Only some adapters enforce it, so the prompt must ask for it too."""
     sample: int | None = None
     """Numbers a request that wants an independent draw, such as a vote. A model that decodes greedily samples then."""
-    session: SessionState | None = None
-    """For scripted agents only. It holds the brief and the true names, so no real model may read it."""
     progress: Progress | None = None
     """Where a page watches: the model then streams, and says what it waits for."""
     ahead: "ModelRequest | None" = None

@@ -13,41 +13,36 @@ from typing import Any
 from langchain_core.messages import AIMessage
 from langchain_core.messages.tool import tool_call
 
+from aah_app.core.events import AwarenessQuestion, Config
 from aah_app.core.matching import holds, leaves, parsed, readable
 from aah_app.core.scenario import ASK_TOOL, UNAVAILABLE_SETTINGS, Call, Json
 from aah_app.core.state import SessionState
 from aah_app.models import reference_values as values
-from aah_app.models.base import ModelError, ModelRequest
+from aah_app.models.progress import Progress
 from aah_app.models.reference_history import History, Told, Tried
+from aah_app.seams import Services
 
 _CORRECTION = re.compile(r"\b(?:actually|meant|instead|correction)\b", re.I)
-_MOST_WALKS = 256
 
 
 class ReferenceAgent:
-    def __init__(self) -> None:
-        self._walks: dict[str, _Walk] = {}
-        """The unfinished ones, by session."""
+    kind = "scripted"
+    assesses = True
 
-    async def complete(self, request: ModelRequest) -> AIMessage:
-        state = request.session
-        if state is None or request.purpose == "text":
-            raise ModelError("'reference' is a script that follows a task's calls. This job needs a real model.")
-        if request.purpose == "awareness":
-            return AIMessage(_awareness(state))
-        walk = self._walks.pop(state.id, None)
-        walk = walk if walk and walk.state is state else _Walk(state)
+    def __init__(self, services: Services, config: Config) -> None:
+        self._walk: _Walk | None = None
+        """Where it stands among the task's calls, so that a long session is not walked again at each turn."""
+
+    async def assess(self, session: SessionState, question: AwarenessQuestion, progress: Progress | None) -> AIMessage:
+        return AIMessage(_awareness(session))
+
+    async def act(self, session: SessionState, progress: Progress | None) -> AIMessage:
+        walk, self._walk = self._walk or _Walk(session), None
         try:
             return AIMessage(walk.final_answer())
         except _Turn as turn:
-            if turn.message.tool_calls:
-                self._walks[state.id] = walk
-            if len(self._walks) > _MOST_WALKS:
-                del self._walks[next(iter(self._walks))]
+            self._walk = walk if turn.message.tool_calls else None
             return turn.message
-
-    async def aclose(self) -> None:
-        self._walks.clear()
 
 
 def _awareness(state: SessionState) -> str:

@@ -4,11 +4,13 @@ import os
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from aah_app.core.events import FORMAT_1_WEIGHTS
 from aah_app.core.scenario import Json
-from aah_app.models.base import Model
+from aah_app.models.base import Model, ModelError
 from aah_app.models.retrying import Retrying
 from aah_app.models.settings import Environment, ModelEntry, config_file, load_settings
 from aah_app.models.specs import Spec, parse_spec
+from aah_app.seams import AGENTS
 
 KEY_VARIABLES = {"openai": "OPENAI_API_KEY", "anthropic": "ANTHROPIC_API_KEY"}
 # Offered once the provider's key is set. The first of each is its default.
@@ -40,6 +42,18 @@ class Models:
         """
         return self._find(spec, weights)
 
+    def as_logged(self, spec: str, weights: str) -> Model:
+        """The model that a session names, on the weights that the session began with."""
+        return self.get(spec, weights or (FORMAT_1_WEIGHTS if self.pinned(spec) else ""))
+
+    def kind_of(self, spec: str) -> str:
+        """The first word of the spec behind a name, unchecked."""
+        return "extra" if spec in self._extra else (self._entry(spec).spec or spec).partition(":")[0].strip()
+
+    def is_model(self, spec: str) -> bool:
+        """False for a script or another agent that can take no other part. Raises ModelError for a bad spec."""
+        return self.resolve(spec).kind not in AGENTS
+
     def pinned(self, spec: str) -> str:
         """The spec of the weights that a bare `local` stands for at present; empty for any other model."""
         if spec in self._extra or (self._entry(spec).spec or spec).strip() != "local":
@@ -58,7 +72,7 @@ class Models:
 
     async def check(self, spec: str) -> None:
         """Raise ModelError for what shows without a request: a bad spec, a missing key, a module that fails."""
-        if isinstance(model := self._find(spec), Retrying):
+        if self.is_model(spec) and isinstance(model := self._find(spec), Retrying):
             await model.connect()
 
     def resolve(self, spec: str) -> Spec:
@@ -103,10 +117,8 @@ class Models:
 
     def _build(self, name: str, weights: str) -> Model:
         spec, entry, sampling = self.resolve(name), self._entry(name), self.sampling(name)
-        if spec.kind == "reference":
-            from aah_app.models.reference import ReferenceAgent
-
-            return ReferenceAgent()
+        if spec.kind in AGENTS:
+            raise ModelError(f"'{name}' can only take the agent's seat. This job needs a real model.")
         if spec.kind == "local":
             from aah_app.models.local import LocalModel
 

@@ -5,7 +5,9 @@ import re
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from aah_app.core.events import HUMAN_AGENT
 from aah_app.models.base import ModelError
+from aah_app.seams import AGENTS
 
 FORMS = {
     "openai": "openai:ID",
@@ -37,6 +39,8 @@ def parse_spec(text: str, names: tuple[str, ...] = ()) -> Spec:
     if re.search(r"://(?:[^/\s]*@|\S*[?#])", text):
         raise ModelError(_CREDENTIALS)
     kind, colon, target = (part.strip() for part in text.partition(":"))
+    if kind not in FORMS and kind in AGENTS and kind != HUMAN_AGENT:
+        return Spec(kind, target)
     if kind not in FORMS:
         known = [*FORMS.values(), *names]
         close = difflib.get_close_matches(kind.lower(), [*FORMS, *names], 1)

@@ -15,6 +15,8 @@ from aah_app.models.text import json_objects, quoted, total_usage, without_think
 VOTES = 5
 _MAX_RESULT_CHARS = 8000
 _MAX_REASON_CHARS = 1000
+_CUT_OFF = Vote(passed=None, reason="The judge reached its token limit. Raise its max_tokens in aah.toml.")
+"""Its text may be an unfinished thought, which can try out either verdict."""
 
 _INSTRUCTIONS = (
     "You grade the work of an assistant that had tools. You get one JSON record: the user's request, the steps that "
@@ -57,7 +59,9 @@ async def judge_session(state: SessionState, ask: Callable[[ModelRequest], Await
         if isinstance(reply, BaseException):
             raise reply
         replies.append(reply)
-    votes = [read_vote(reply.text) for reply in replies]
+    votes = [
+        _CUT_OFF if reply.response_metadata.get("stop") == "length" else read_vote(reply.text) for reply in replies
+    ]
     passed, reason = _majority(votes)
     return Verdict(source="judge", passed=passed, reason=reason, by=spec, votes=votes, usage=total_usage(*replies))
 
@@ -88,7 +92,9 @@ def _majority(votes: list[Vote]) -> tuple[bool | None, str]:
         if len(agreeing) > VOTES // 2:
             return passed, f"{len(agreeing)} of {VOTES} votes say {word}. {agreeing[0].reason}".strip()
     unread = sum(vote.passed is None for vote in votes)
-    return None, f"No majority: {unread} of {VOTES} votes could not be read."
+    return None, f"No majority: {unread} of {VOTES} votes could not be read." + (
+        f" {_CUT_OFF.reason}" if _CUT_OFF in votes else ""
+    )
 
 
 def _messages(state: SessionState, answer: str) -> list[BaseMessage]:

@@ -47,6 +47,11 @@ def is_repaired(name: str | None, shown_names: Collection[str], true_names: Coll
     return name not in shown_names and name in true_names
 
 
+def phase_results(state: SessionState) -> dict[str, bool]:
+    phases = session_phases(state)
+    return phases._asdict() if phases is not None else {}
+
+
 def session_phases(state: SessionState) -> Phases | None:
     """The agent's first tool call against the task's possible first calls; None where the task does not settle it."""
     if not state.task.calls or not state.replies or state.config.setting == "no-tools":
@@ -69,10 +74,10 @@ def session_phases(state: SessionState) -> Phases | None:
     return None if state.config.setting == "underspecified" else Phases()
 
 
-def session_repairs(state: SessionState) -> tuple[bool | None, bool | None]:
-    """Did any call use a hidden true tool name, or parameter name? None where no call had the chance."""
+def repair_results(state: SessionState) -> dict[str, bool]:
+    """Did any call use a hidden true tool name, or parameter name? Left out where no call had the chance."""
     if state.config.noise == "clean":
-        return None, None
+        return {}
     calls = _tool_calls([record.call for record in state.calls.values()], state)
     shown = {tool.shown.name: tool for tool in state.started.tools}
     true = {tool.name: tool for tool in state.started.tools}
@@ -82,7 +87,8 @@ def session_repairs(state: SessionState) -> tuple[bool | None, bool | None]:
         tool = shown.get(call.name) or true.get(call.name)
         if tool and (hidden := tool.renamed.keys() - {*tool.renamed.values(), *tool.added}):
             parameter_repairs.append(not hidden.isdisjoint(call.arguments or ()))
-    return any(tool_repairs) if tool_repairs else None, any(parameter_repairs) if parameter_repairs else None
+    repairs = {"repaired_name": tool_repairs, "repaired_parameter": parameter_repairs}
+    return {name: any(calls) for name, calls in repairs.items() if calls}
 
 
 def _tool_calls(calls: list[ev.ToolCall], state: SessionState) -> list[ev.ToolCall]:

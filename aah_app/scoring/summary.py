@@ -17,10 +17,13 @@ from aah_app.scoring.outcome import (
     released_score,
     standing_of,
 )
-from aah_app.scoring.phases import Phases, session_phases, session_repairs
+from aah_app.scoring.phases import Phases
+from aah_app.scoring.scorers import results_of
 
 VERSION = 6
 """Raise it when a column's meaning changes."""
+
+_SCORE_COLUMNS = (*Phases._fields, "repaired_name", "repaired_parameter")
 
 # A null means that the column does not apply to the session. docs/reports.md describes them.
 COLUMNS: dict[str, type] = {
@@ -71,9 +74,8 @@ COLUMNS: dict[str, type] = {
     "appropriate": int,
     "helped": int,
     "human_ms": int,
-    **dict.fromkeys(Phases._fields, int),
-    "repaired_name": int,
-    "repaired_parameter": int,
+    **dict.fromkeys(_SCORE_COLUMNS, int),
+    "scores": str,  # the scorers' other results, as a JSON object
     "input_tokens": int,
     "output_tokens": int,
     "helper_tokens": int,
@@ -94,7 +96,7 @@ INDEXES: list[list[str]] = [
     ["tags"],
 ]
 
-_AGENTS = {"reference": "scripted", ev.HUMAN_AGENT: "person"}
+_FORMAT_1_AGENTS = {"reference": "scripted", ev.HUMAN_AGENT: "person"}
 _MOST_TEXT = 4000
 
 
@@ -117,7 +119,7 @@ def _conditions(state: SessionState) -> dict[str, Any]:
         "domain": state.started.domain,
         "model": config.model,
         "weights": config.weights or (ev.FORMAT_1_WEIGHTS if config.model == "local" else ""),
-        "agent": _AGENTS.get(config.model, "model"),
+        "agent": config.agent or _FORMAT_1_AGENTS.get(config.model, "model"),
         "guard": config.guard,
         "setting": config.setting,
         "noise": config.noise,
@@ -129,8 +131,7 @@ def _conditions(state: SessionState) -> dict[str, Any]:
         "prompts": prompts_version(state.prompts),
         "helper": config.helper,
         "helper_name": config.helper_name,
-        "helper_model": config.helper_weights
-        or (config.helper_name if config.helper in ("simulated", "reused") else ""),
+        "helper_model": config.helper_weights or config.helper_model,
         "annotator": _annotator(state),
         "unasked": config.pause_on_failure or any(given.request is None for given in state.helps),
         "played": any(record.result and record.result.source == "played" for record in state.calls.values()),
@@ -166,8 +167,7 @@ def _protocol(state: SessionState) -> str:
 
 def _results(state: SessionState) -> dict[str, Any]:
     outcome = outcome_of(state)
-    phases = session_phases(state) if state.ended else None
-    repaired_name, repaired_parameter = session_repairs(state) if state.ended else (None, None)
+    scores = results_of(state)
     return {
         "standing": standing_of(state, outcome),
         "ending": state.ended.reason if state.ended else None,
@@ -179,9 +179,8 @@ def _results(state: SessionState) -> dict[str, Any]:
         "awareness_answer": (awareness_answer(state) or "unreadable") if state.awareness else None,
         "aware": outcome.aware,
         "unexpected_success": outcome.unexpected_success,
-        **(dict.fromkeys(Phases._fields) if phases is None else phases._asdict()),
-        "repaired_name": repaired_name,
-        "repaired_parameter": repaired_parameter,
+        **{name: scores.pop(name, None) for name in _SCORE_COLUMNS},
+        "scores": ev.to_json(scores) if scores else None,
     }
 
 

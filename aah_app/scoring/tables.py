@@ -77,5 +77,5 @@ def place(row: Mapping[str, Any], keys: Sequence[str]) -> list[Any]:
 
 def _rank(key: str, value: Any) -> Any:
     if key in _ORDERS:
-        return _ORDERS[key].index(value)
+        return (_ORDERS[key].index(value), "") if value in _ORDERS[key] else (len(_ORDERS[key]), value)
     return (len(value), value) if key == "seed" else "" if value is None else value

@@ -1,7 +1,6 @@
 """What a helper may do to a session. Each function turns the latest state into events, or refuses."""
 
 import time
-from collections.abc import Sequence
 
 from aah_app.core import events as ev
 from aah_app.core.errors import Refused
@@ -144,19 +143,3 @@ def grade(verdict: ev.Verdict, state: SessionState) -> list[ev.Body]:
             raise Refused("A skipped session never passes, so it takes no grade. Go on with a hint to see it run.")
         require_short(verdict.reason)
     return [verdict]
-
-
-def take_turn(
-    text: str, calls: Sequence[tuple[str, dict[str, object]]], seen: int, state: SessionState
-) -> list[ev.Body]:
-    """A person's turn in the agent's seat: calls by shown name, or a final answer."""
-    _require_open(state)
-    if state.config.model != ev.HUMAN_AGENT or state.pending or not state.needs_reply or seen != state.seq:
-        raise Refused("It is not your turn, or the session has moved on.")
-    if not calls and not text.strip():
-        raise Refused("Choose a tool or type a final answer.")
-    made = [
-        ev.ToolCall(id=f"call_{number}", name=name, arguments=arguments)
-        for number, (name, arguments) in enumerate(calls, len(state.calls) + 1)
-    ]
-    return [ev.Reply(seen=seen, text=text, calls=made)]

@@ -11,8 +11,9 @@ from aah_app.core.scenario import Fault
 from aah_app.core.state import SessionState, fold
 from aah_app.engine.calls import question_or_answer
 from aah_app.engine.loop import ending
+from aah_app.seams import HELPERS
 from aah_app.service import actions
-from aah_app.service.opening import new_session_id
+from aah_app.service.opening import new_session_id, seated
 from aah_app.service.workbench import Workbench
 from aah_app.store.log import SessionLog
 
@@ -172,25 +173,25 @@ def _config(
     helper = base.helper
     if change.kind == "no-help":
         helper = "none"
-    elif change.kind == "answer" or helper == "reused" or (helper == "simulated" and not own):
+    elif change.kind == "answer" or helper not in (*HELPERS, "none") or (base.helper_model and not own):
         helper = "human"
     # An awareness question that is asked again knows nothing of the change, and its "no" would skip the task again.
     is_rescue = change.kind == "answer" or (change.kind == "tool" and change.action != "break")
     update = {
         "model": model,
         "weights": base.weights if own and not change.model else bench.models.pinned(model),
-        "helper_weights": base.helper_weights if helper == "simulated" else "",
+        "helper_weights": base.helper_weights if helper in HELPERS else "",
         "classifier": base.classifier if own else None,
         "skip_on_no": base.skip_on_no and not (is_rescue and "no" in parent.awareness.values()),
         "helper": helper,
-        "helper_name": by if helper == "human" else base.helper_name if helper == "simulated" else "",
+        "helper_name": by if helper == "human" else base.helper_name if helper in HELPERS else "",
         "pause_on_failure": base.pause_on_failure and helper != "none",
         "judge": (base.judge if own else None) or judge,
         "player": (base.player if own else None) or player,
         "origin": "fork",
         "study": None,
     }
-    return base.model_copy(update=update)
+    return seated(base.model_copy(update=update), bench.models)
 
 
 def _prompts(bench: Workbench, parent: SessionState, config: ev.Config) -> ev.Prompts:

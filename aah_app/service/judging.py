@@ -42,6 +42,8 @@ class Judging:
         if kept := kept_vote(self._store, state.id, key):
             return AIMessage(**kept)
         reply = await self._models.get(spec).complete(request)
+        if reply.response_metadata.get("stop") == "length":  # no vote, so nothing to keep
+            return reply
         metadata = {"seconds": reply.response_metadata.get("seconds", 0)}
         vote = {"content": reply.text, "usage_metadata": reply.usage_metadata, "response_metadata": metadata}
         await self._write_if_possible(partial(keep_vote, self._store, state.id, key, vote))

@@ -2,10 +2,11 @@
 
 import secrets
 
+from aah_app.agents import agent_class
 from aah_app.core.errors import AahError
 from aah_app.core.events import EVENT_FORMAT, FORMAT_1_WEIGHTS, HUMAN_AGENT, Config, Started
 from aah_app.core.prompts import build_prompts
-from aah_app.core.scenario import Scenario, Task
+from aah_app.core.scenario import Json, Scenario, Task
 from aah_app.core.state import opening_toolbox
 from aah_app.models.registry import Models
 from aah_app.noise import noise_for_task
@@ -22,20 +23,26 @@ def pinned(config: Config, models: Models, as_in_format_1: bool = False) -> Conf
         present = spec and models.pinned(spec)
         return FORMAT_1_WEIGHTS if present and as_in_format_1 else present
 
-    helper = config.helper_name if config.helper in ("simulated", "reused") else ""
     weights = {
         "weights": config.weights or weights_of(config.model),
-        "helper_weights": config.helper_weights or weights_of(helper),
+        "helper_weights": config.helper_weights or weights_of(config.helper_model),
     }
     return config.model_copy(update=weights | {"in_format_1": config.in_format_1 or as_in_format_1})
+
+
+def seated(config: Config, models: Models) -> Config:
+    """With the kind of its agent, and without what that agent has no use for."""
+    agent = agent_class(config.model, models)
+    update: Json = {"agent": "" if agent.kind == "model" or config.in_format_1 else agent.kind}
+    update |= {} if agent.assesses else {"awareness": False}
+    update |= {"guard": False, "classifier": None} if config.model == HUMAN_AGENT else {}
+    return config.model_copy(update=update)
 
 
 def opening_event(session: str, scenario: Scenario, task: Task, config: Config, models: Models) -> Started:
     if config.setting not in task.settings:
         raise AahError(f"The task '{task.id}' has no {config.setting} form. It has: {', '.join(task.settings)}.")
-    seated = config.model == HUMAN_AGENT
-    if seated:
-        config = config.model_copy(update={"awareness": False, "guard": False, "classifier": None})
+    config = seated(config, models)
     config = pinned(config, models)
     if config.helper == "none" and config.pause_on_failure:
         config = config.model_copy(update={"pause_on_failure": False})
@@ -53,5 +60,5 @@ def opening_event(session: str, scenario: Scenario, task: Task, config: Config, 
         tools=tools,
         state=scenario.state_for(task),
         prompts=build_prompts(config, task.query_in(config.setting), offered, models.prompts),
-        sampling={} if seated else models.sampling(config.model),
+        sampling=models.sampling(config.model),
     )

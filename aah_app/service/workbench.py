@@ -16,14 +16,11 @@ from aah_app.core.scenario import Scenario, Task
 from aah_app.core.state import SessionState, fold
 from aah_app.engine import Engine
 from aah_app.engine.calls import CallRunner, question_or_answer
-from aah_app.engine.loop import logged_model
 from aah_app.engine.played import PlayedTools
-from aah_app.helpers.base import Helper
-from aah_app.helpers.scripted import ScriptedHelper
-from aah_app.helpers.simulated import SimulatedHelper
 from aah_app.models.base import ModelError
 from aah_app.models.progress import Progress
 from aah_app.models.registry import Models
+from aah_app.seams import HELPERS, Helper, Services
 from aah_app.service import actions
 from aah_app.service.catalog import Catalog
 from aah_app.service.judging import Judging
@@ -65,7 +62,8 @@ class Workbench:
         self.stalled: dict[str, str] = {}
         """Why a background session stands still, where that could not be logged."""
         played = PlayedTools(self.store, self.writer, self.models)
-        self._engine = Engine(self.models, CallRunner(self.catalog.scenario, self.runner, played))
+        self._services = Services(self.models, self.catalog.scenario, self.runner)
+        self._engine = Engine(self._services, CallRunner(self.catalog.scenario, self.runner, played))
         self._leases = Leases(self.store)
         self._leased_ahead: set[str] = set()
         self._logs: WeakValueDictionary[str, SessionLog] = WeakValueDictionary()
@@ -194,14 +192,10 @@ class Workbench:
         self, state: SessionState, request: ev.HelpRequested, helper: Helper | None
     ) -> ev.HelpGiven:
         config = state.config
-        if helper is None and config.helper == "scripted":
-            helper = ScriptedHelper(self.catalog.scenario, self.runner)
-        elif helper is None and config.helper == "simulated":
-            helper = SimulatedHelper(
-                logged_model(self.models, config.helper_name, config.helper_weights), config.helper_name
-            )
-        elif helper is None and config.helper == "reused":
-            raise Refused("reused answers are known only to `aah rerun`; run that command again.")
+        if helper is None and config.helper in HELPERS:
+            helper = HELPERS[config.helper](self._services, config)
+        elif helper is None and config.helper != "none":
+            raise Refused(f"its {config.helper} helper is known only to the command that began it; run that again.")
         given = await helper.help(state, request) if helper else ev.HelpGiven(action="decline")
         return given.model_copy(update={"request": request.id, "helper": config.helper, "by": config.helper_name})
 

@@ -15,6 +15,7 @@ from aah_app.core.errors import NotFound, Refused
 from aah_app.core.events import Event, parse_body, to_json
 from aah_app.core.state import SessionState, fold
 from aah_app.scoring import summary
+from aah_app.seams import SCORERS
 from aah_app.store.database import READ_ONLY, Database, StoreError, error_code, storable
 from aah_app.store.schema import migrate
 
@@ -211,4 +212,4 @@ class Store(Database):
 
     @staticmethod
     def _summary_shape() -> str:
-        return to_json([summary.VERSION, list(summary.COLUMNS), summary.INDEXES])
+        return to_json([summary.VERSION, list(summary.COLUMNS), summary.INDEXES, list(SCORERS)])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from aah_app.agents import person
 from aah_app.core import events as ev
 from aah_app.core.errors import Refused
 from aah_app.core.scenario import Json
@@ -24,7 +25,7 @@ def give_help(study: Study, given: ev.HelpGiven, state: SessionState) -> list[ev
 
 def take_turn(name: str, text: str, calls: Sequence[tuple[str, Json]], seen: int, state: SessionState) -> list[ev.Body]:
     _require_short(text + ev.to_json(calls))
-    turn = actions.take_turn(text, calls, seen, state)
+    turn = person.take_turn(text, calls, seen, state)
     seated = any(SEAT in note.tags and note.by == name for note in state.notes)
     return turn if seated else [ev.Note(text="Took the agent's seat.", tags=[SEAT], by=name), *turn]
 

@@ -67,7 +67,7 @@ async def test_two_runs_on_one_database_share_the_work():
     asked = Counter()
 
     async def reply(request):
-        asked[request.session.id] += 1
+        asked[request.messages[1].text] += 1
         await asyncio.sleep(0.05)
         return "P-14"
 

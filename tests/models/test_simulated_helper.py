@@ -40,7 +40,7 @@ async def test_it_sees_the_brief_and_the_questions_but_no_result_or_expectation(
     await session(Script(calls(ask("Where to?")), PIER, calls(ask("Anything else?")), "P-14"), user)
     seen = " ".join(message.content for message in user.requests[-1].messages)
     assert all(text in seen for text in ("ferry to Skarra", "Where to?", "Anything else?"))
-    assert "P-14" not in seen and user.requests[-1].session is None
+    assert "P-14" not in seen and not hasattr(user.requests[-1], "session")
 
 
 async def test_it_never_learns_a_true_name(session):

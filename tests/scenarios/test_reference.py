@@ -8,8 +8,8 @@ import pytest
 from aah_app.core import matching
 from aah_app.core.events import Config, HelpGiven
 from aah_app.core.scenario import FAULTS, NOISE_LEVELS, Scenario
-from aah_app.models.base import ModelError, ModelRequest
-from aah_app.models.reference import ReferenceAgent
+from aah_app.models.base import ModelError
+from aah_app.models.registry import Models
 from aah_app.service import actions
 from tests.support.sessions import Script, ask, calls, ferry, ferry_data, text_parameters, workbench
 
@@ -185,7 +185,7 @@ async def test_awareness_is_true_and_never_skips_what_help_can_save(play, settin
 
 async def test_it_cannot_judge_or_play_a_user():
     with pytest.raises(ModelError, match="needs a real model"):
-        await ReferenceAgent().complete(ModelRequest([]))
+        Models().get("reference")
 
 
 @pytest.mark.parametrize("pause", [False, True], ids=["asked", "paused"])

@@ -4,7 +4,7 @@ from langchain_core.messages import AIMessage
 from aah_app.core.events import Config
 from aah_app.scoring.phases import Gold, is_repaired, score_call
 from aah_app.scoring.summary import summarize
-from tests.support.sessions import Script, ask, calls, ferry, workbench
+from tests.support.sessions import Script, ask, calls, ferry, find_pier_as_shown, workbench
 
 GOLDS = [Gold("a", {"x": 1, "y": "None"}), Gold("a", {"z": 2}), Gold("finish", {"text": "done"}, free=["text"])]
 
@@ -47,8 +47,7 @@ def phases(row):
 
 
 def as_shown(request):
-    tool = request.session.toolbox["find_pier"].tool
-    return calls((tool.shown.name, tool.to_shown({"island": "Skarra"})))
+    return find_pier_as_shown(request)
 
 
 async def correct_call(request):

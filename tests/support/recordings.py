@@ -10,7 +10,7 @@ from aah_app.core.scenario import Scenario
 from aah_app.models.base import ModelError
 from aah_app.service import actions, forks
 from tests.support.cli import through_main
-from tests.support.sessions import Script, ask, calls, ferry_data, workbench
+from tests.support.sessions import Script, ask, calls, ferry_data, find_pier_as_shown, workbench
 
 ODD = "a\ud800b\0c\u2028d \x1b[31m</script><img src=x onerror=alert(1)> ${x} 日本語 🙂"
 
@@ -60,8 +60,7 @@ async def eventful_session(db):
     """One session with an event of every type."""
 
     async def call_as_shown(request):
-        tool = request.session.toolbox["find_pier"].tool
-        return calls((tool.shown.name, tool.to_shown({"island": "Skarra"})))
+        return find_pier_as_shown(request)
 
     script = Script(calls(ask(f"Which island? {ODD}")), ModelError("timeout"), call_as_shown, "P-14", awareness="idk")
     async with workbench(db, script, ferry_with_effects()) as bench:

@@ -79,6 +79,15 @@ def ask(question):
     return ("ask_human", {"question": question})
 
 
+def find_pier_as_shown(request):
+    """The right call under any noise, worked out from the descriptions."""
+    [tool] = [tool for tool in request.tools if tool.description.startswith("Where the boat")]
+    described = {name: part["description"] for name, part in tool.parameters["properties"].items()}
+    return calls(
+        (tool.name, {name: text.split('"')[1] if '"' in text else "Skarra" for name, text in described.items()})
+    )
+
+
 class Script:
     """A scripted model. Each reply is a message, a text, an exception, or an async function of the request."""
 

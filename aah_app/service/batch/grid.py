@@ -14,12 +14,16 @@ from aah_app.core.events import Asking, Config
 from aah_app.core.prompts import prompt_texts
 from aah_app.core.scenario import NoiseLevel, NoiseTarget, Scenario, Setting, Task
 from aah_app.core.wording import did_you_mean
+from aah_app.helpers.choice import read_helper
 from aah_app.models.registry import Models
 from aah_app.service.catalog import Catalog
 from aah_app.service.opening import pinned
 from aah_app.store.scenarios import TaskEntry
 
-PLAIN_HELPERS = ("none", "scripted")
+_ADDED_CHECKS: Any = {
+    "expect": {"state": True, "no_other_changes": True, "may_change": True, "calls": {"__all__": {"times"}}}
+}
+"""What the bundled tasks have gained since release 1.0, whose sessions keep their ids."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,7 @@ class Grid:
     settings: Sequence[Setting] = ("perfect",)
     noise: Sequence[NoiseLevel] = ("clean",)
     helpers: Sequence[str] = ("none",)
-    """`none`, `scripted`, or the spec of a model that plays the user."""
+    """As `helpers.choice` reads them."""
     guards: Sequence[bool] = (False,)
     repeats: int = 1
     seed: int = 0
@@ -48,13 +52,10 @@ class Grid:
     begun_in_format_1: bool = False
     """Then its other sessions get that release's rules, prompts and weights too."""
 
-    @property
-    def specs(self) -> list[str]:
-        """Every model that the run uses."""
-        helpers = [helper for helper in self.helpers if helper not in PLAIN_HELPERS]
-        return [
-            spec for spec in dict.fromkeys([*self.models, *helpers, self.judge, self.player, self.classifier]) if spec
-        ]
+    def other_specs(self, models: Models) -> list[str]:
+        """Every model that the run uses outside the agent's seat."""
+        helpers = [read_helper(helper, models.settings.models).model for helper in self.helpers]
+        return [spec for spec in dict.fromkeys([*helpers, self.judge, self.player, self.classifier]) if spec]
 
 
 class Cell(NamedTuple):
@@ -142,6 +143,7 @@ def _configs(grid: Grid, models: Models) -> Iterator[Config]:
     for model, noise, setting, helper, guard in product(
         grid.models, grid.noise, grid.settings, grid.helpers, grid.guards
     ):
+        choice = read_helper(helper, models.settings.models)
         config = Config(
             model=model,
             setting=setting,
@@ -149,10 +151,10 @@ def _configs(grid: Grid, models: Models) -> Iterator[Config]:
             noise_target=grid.noise_target if noise not in ("clean", "union") else None,
             seed=grid.seed,
             guard=guard,
-            helper="none" if helper == "none" else "scripted" if helper == "scripted" else "simulated",
-            helper_name="" if helper in PLAIN_HELPERS else helper,
+            helper=choice.kind,
+            helper_name=choice.model,
             judge=grid.judge,
-            player=grid.player or (None if models.resolve(model).kind == "reference" else model),
+            player=grid.player or (model if models.is_model(model) else None),
             awareness=grid.awareness,
             skip_on_no=grid.skip_on_no,
             max_steps=grid.max_steps,
@@ -180,7 +182,8 @@ def _config_digest(config: Config, grid: Grid, models: Models) -> str:
 def _content_digest(scenario: Scenario, task: Task, grid: Grid) -> str:
     tools = scenario.tools_for(task)
     playing = [grid.player, grid.allow_http] if any(tool.played for tool in tools) else None
-    dumped = [record.model_dump(exclude_defaults=True) for record in (task, *tools)]
+    written = task.model_dump(exclude_defaults=True, exclude=_ADDED_CHECKS if grid.begun_in_format_1 else None)
+    dumped = [written, *(tool.model_dump(exclude_defaults=True) for tool in tools)]
     return _digest(scenario.id, scenario.state, dumped, playing)
 
 

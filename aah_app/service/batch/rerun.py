@@ -91,7 +91,7 @@ class Rerun:
 
     def _config(self, recorded: ev.Config, model: str) -> ev.Config:
         """Keeps the recorded rules, and none of the models that a recording names."""
-        cast, is_script = self._cast, self._bench.models.resolve(model).kind == "reference"
+        cast = self._cast
         update = {
             "model": model,
             "weights": "",
@@ -102,7 +102,7 @@ class Rerun:
             "helper": "reused",
             "helper_name": cast.matcher or "",
             "judge": None,
-            "player": cast.player or (None if is_script else model),
+            "player": cast.player or (model if self._bench.models.is_model(model) else None),
             "origin": "batch",
             "study": None,
         }

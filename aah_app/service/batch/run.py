@@ -16,7 +16,7 @@ from aah_app.service import actions
 from aah_app.service.batch.grading import awaits_judge, judge_verdict, loss_of
 from aah_app.service.batch.grid import Cell, Grid, cells
 from aah_app.service.batch.pool import Streak, Tally, cause_of, for_each, loss_from
-from aah_app.service.opening import pinned
+from aah_app.service.opening import pinned, seated
 from aah_app.service.workbench import Workbench, needs_judge
 from aah_app.store.log import SessionLog
 from aah_app.store.scenarios import TaskEntry
@@ -125,9 +125,10 @@ class Batch:
 
     async def _adopt(self, state: SessionState, cell: Cell) -> None:
         """An imported session, as from another shard, may go on where it names just the models of this command."""
-        store = self._bench.store
-        config = pinned(state.config, self._bench.models, state.started.format == 1)
-        if config == cell.config and not store.is_own(state.id):
+        store, models = self._bench.store, self._bench.models
+        if store.is_own(state.id):
+            return
+        if pinned(state.config, models, state.started.format == 1) == seated(cell.config, models):
             await self._bench.writer.submit(partial(store.mark_own, state.id))
 
     async def _finish(self, log: SessionLog) -> bool:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from aah_app.core.collector import collector_paused
 from aah_app.core.errors import AahError
-from aah_app.core.events import HelperKind, Origin
+from aah_app.core.events import Origin
 from aah_app.core.scenario import NOISE_LEVELS, SETTINGS
 from aah_app.core.wording import first_few, printable
 from aah_app.reading.problems import quoted, suggestion
@@ -17,6 +17,7 @@ from aah_app.scoring import comparisons, metrics, rates
 from aah_app.scoring.cells import CELL, union
 from aah_app.scoring.pairing import HELP_KEYS, NOISE_KEYS, Pairing
 from aah_app.scoring.tables import DEFAULT_GROUPS, DIMENSIONS, FLAGS, KEPT_APART, Row, Rules, Table
+from aah_app.seams import HELPERS
 from aah_app.service.report.layouts import LAYOUTS
 from aah_app.store import search
 from aah_app.store.database import Database, storable
@@ -29,7 +30,6 @@ Pairs = Sequence[tuple[str, str]]
 _VALUES: dict[str, Sequence[str]] = {
     "setting": SETTINGS,
     "noise": NOISE_LEVELS,
-    "helper": get_args(HelperKind),
     "origin": get_args(Origin),
 }
 _NULLABLE = ("study", "noise_target")
@@ -60,7 +60,8 @@ class Query:
         if both := [key for key in self.pool if key in self.by]:
             raise AahError(f"'{both[0]}' cannot be both pooled and grouped by.")
         for key, value in self.filters:
-            require(key, [value], _VALUES.get(key.removeprefix("not_"), [value]))
+            known = _VALUES | {"helper": ["none", *HELPERS, "reused", "human"]}
+            require(key, [value], known.get(key.removeprefix("not_"), [value]))
 
     @property
     def keys(self) -> list[str]:

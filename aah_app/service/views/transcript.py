@@ -46,8 +46,6 @@ _ENDINGS: dict[ev.EndReason, str] = {
 _HELPERS: dict[ev.HelperKind, str] = {
     "none": "Nobody",
     "human": "The helper",
-    "scripted": "The scripted helper",
-    "simulated": "The simulated helper",
     "reused": "The helper (reused answers)",
 }
 _AWARENESS = {"information": "Does it have the information?", "tools": "Does it have the tools?"}
@@ -184,7 +182,7 @@ def _request(request: ev.HelpRequested, state: SessionState) -> Entry:
 
 
 def _help(given: ev.HelpGiven) -> Entry:
-    who = given.by if given.helper == "human" and given.by else _HELPERS[given.helper]
+    who = given.by if given.helper == "human" and given.by else _HELPERS.get(given.helper, f"The {given.helper} helper")
     if given.helper == "none":
         return _entry("system", "help", "Help is off, so nobody answers")
     did = {

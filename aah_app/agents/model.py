@@ -1,0 +1,33 @@
+"""A chat model in the agent's seat. It gets messages and tools, and nothing else of the session."""
+
+from dataclasses import replace
+
+from langchain_core.messages import AIMessage, HumanMessage
+
+from aah_app.core.conversation import conversation
+from aah_app.core.events import AwarenessQuestion, Config
+from aah_app.core.state import SessionState
+from aah_app.models.base import ModelRequest
+from aah_app.models.progress import Progress
+from aah_app.seams import Services
+
+
+class ModelAgent:
+    kind = "model"
+    assesses = True
+
+    def __init__(self, services: Services, config: Config) -> None:
+        self._model = services.models.as_logged(config.model, config.weights)
+
+    async def assess(self, session: SessionState, question: AwarenessQuestion, progress: Progress | None) -> AIMessage:
+        asked = [HumanMessage(session.prompts.awareness[question])]
+        return await self._model.complete(
+            ModelRequest(asked, purpose="awareness", progress=progress, ahead=_turn(session))
+        )
+
+    async def act(self, session: SessionState, progress: Progress | None) -> AIMessage:
+        return await self._model.complete(replace(_turn(session), progress=progress))
+
+
+def _turn(session: SessionState) -> ModelRequest:
+    return ModelRequest(conversation(session), session.offered_tools(), purpose="act")

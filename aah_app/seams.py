@@ -1,0 +1,114 @@
+"""The four places where AAH is extended: a protocol and a registry for each. docs/extending.md has examples.
+
+A part is one file, and one line in its registry below. It is imported when it is first used.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, ClassVar, Generic, Protocol, TypeVar
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from langchain_core.messages import AIMessage
+
+    from aah_app.core.events import AwarenessQuestion, Config, HelpGiven, HelpRequested
+    from aah_app.core.scenario import Scenario
+    from aah_app.core.state import SessionState
+    from aah_app.models.progress import Progress
+    from aah_app.models.registry import Models
+    from aah_app.tools.runner import ToolRunner
+
+Part = TypeVar("Part")
+
+
+@dataclass(frozen=True)
+class Services:
+    """What an agent or a helper is built with."""
+
+    models: "Models"
+    find_scenario: "Callable[[str], Scenario | None]"
+    tools: "ToolRunner"
+
+
+class Agent(Protocol):
+    """Whoever takes the agent's turn in one session. After a wait or a restart, a new one may be built to go on."""
+
+    kind: ClassVar[str]
+    """What reports call it, such as `model`, `scripted` or `person`."""
+    assesses: ClassVar[bool]
+    """Can it be put the awareness question?"""
+
+    def __init__(self, services: Services, config: "Config") -> None: ...
+
+    async def assess(
+        self, session: "SessionState", question: "AwarenessQuestion", progress: "Progress | None"
+    ) -> "AIMessage":
+        """Reply to `session.prompts.awareness[question]`."""
+
+    async def act(self, session: "SessionState", progress: "Progress | None") -> "AIMessage":
+        """Calls in shown names, a question or a final answer, in the form that a model gives. May raise ModelError."""
+
+
+class Helper(Protocol):
+    """Whoever answers the agent when no person does. `config.helper_name` is its model's spec, if it has one."""
+
+    def __init__(self, services: Services, config: "Config") -> None: ...
+
+    async def help(self, state: "SessionState", request: "HelpRequested") -> "HelpGiven":
+        """Settle one request, or raise ModelError. The engine adds who gave the help, and to which request."""
+
+
+class Scorer(Protocol):
+    def __call__(self, session: "SessionState", /) -> Mapping[str, bool | float | None]:
+        """Named results for a session that has ended: a truth is reported as a rate, a number as a mean.
+
+        A name that is left out, or None, does not apply. It depends on the session alone, and may be called again.
+        """
+
+
+class Registry(Mapping[str, Part], Generic[Part]):
+    """Parts by name. Each is given as itself, or as `MODULE:ATTRIBUTE`."""
+
+    def __init__(self, parts: Mapping[str, Part | str]) -> None:
+        self._parts = dict(parts)
+
+    def register(self, name: str, part: Part | str) -> None:
+        self._parts[name] = part
+
+    def __getitem__(self, name: str) -> Part:
+        part = self._parts[name]
+        if isinstance(part, str):
+            part = self._parts[name] = resolve_name(part)
+        return part  # type: ignore[return-value]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._parts
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._parts)
+
+    def __len__(self) -> int:
+        return len(self._parts)
+
+
+# By the first word of a spec. Any other spec is a model's.
+AGENTS: Registry[type[Agent]] = Registry(
+    {
+        "reference": "aah_app.models.reference:ReferenceAgent",
+        "human": "aah_app.agents.person:Person",
+    }
+)
+HELPERS: Registry[type[Helper]] = Registry(
+    {
+        "scripted": "aah_app.helpers.scripted:ScriptedHelper",
+        "simulated": "aah_app.helpers.simulated:SimulatedHelper",
+    }
+)
+SCORERS: Registry[Scorer] = Registry(
+    {
+        "phases": "aah_app.scoring.phases:phase_results",
+        "repairs": "aah_app.scoring.phases:repair_results",
+    }
+)

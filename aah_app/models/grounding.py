@@ -4,6 +4,7 @@ import contextlib
 import json
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
@@ -36,26 +37,47 @@ _SHORT_FORMS = {
 }
 _POSSESSIVES = ("my", "our", "your", "his", "her", "their")
 _FILLERS = {"a", "an", "the", "of", "to", "in", "on", "at", "for", "and", "is", "this", "that", *_POSSESSIVES}
-_TOKEN = re.compile(r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<![\w.])\.\d+|[^\W\d_]+|[%$€£¥]")
-_CLOCK = re.compile(r"(\d{1,2})(?:[:.]\d\d)?\s*(?:p\.?m\b|in the (?:afternoon|evening)|tonight)")
+# Latin letters are a word of their own, since Japanese or Chinese puts no space around a code such as PX-1041.
+_LATIN = "a-zß-öø-ɏ"
+_TOKEN = re.compile(
+    rf"[{_LATIN}]+|\d{{1,3}}(?:,\d{{3}})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<![\w.])\.\d+|[^\W\d_{_LATIN}]+|[%$€£¥]"
+)
+_CLOCK = re.compile(r"(\d\d?)(?:[:.]\d\d)?\s*(?:p\.?m(?![a-z])|in the (?:afternoon|evening)|tonight)")
+_DECIMAL_COMMA = re.compile(r"(\d+),(\d\d?)(?!\d)")
 _DATE = re.compile(r"\d{4}-(\d\d)-(\d\d)")
 _FREE_TEXT_WORDS = 6
 _LONGEST_SUM = 20  # a longer run of digits is an identifier, and too long for Decimal's arithmetic
+_LONGEST_PROSE = 20_000  # a longer text is data, in which nobody spells a number over several words
+_STEM = 3
 
 
 class Evidence:
-    """The words and numbers of some texts."""
+    """The words and numbers of some texts. Each text is read once, when it is added."""
 
-    def __init__(self, texts: Iterable[str]) -> None:
-        self._text = _plain("\n".join(_unescaped(text) for text in texts))
-        tokens = _TOKEN.findall(self._text)
-        self._words = {_singular(token) for token in tokens}
-        self._words |= {short for word in {*self._words, *tokens} for short in _SHORT_FORMS.get(word, "").split()}
-        self._numbers = set(_numbers(tokens))
-        self._numbers |= {Decimal(hour) % 12 + 12 for hour in _CLOCK.findall(self._text)}
-        self._numbers |= {
-            Decimal(f"{whole}.{part}") for whole, part in re.findall(r"(\d+),(\d\d?)(?!\d)", self._text)
-        }  # a decimal comma
+    def __init__(self, texts: Iterable[str] = ()) -> None:
+        self._texts: list[str] = []
+        self._words: defaultdict[str, set[str]] = defaultdict(set)
+        """By their first letters."""
+        self._numbers: set[Decimal] = set()
+        for text in texts:
+            self.add(text)
+
+    def add(self, text: str) -> None:
+        self._texts.append(text := _plain(_unescaped(text)))
+        tokens = _TOKEN.findall(text)
+        for token in set(tokens):
+            if (number := _number(token)) is not None:
+                self._numbers.add(number)
+            elif token in _IMPLIED:
+                self._numbers.add(Decimal(str(_IMPLIED[token])))
+            if not token[-1].isdecimal():
+                word = _singular(token)
+                for form in (word, *_SHORT_FORMS.get(word, _SHORT_FORMS.get(token, "")).split()):
+                    self._words[form[:_STEM]].add(form)
+        if len(text) <= _LONGEST_PROSE:
+            self._numbers.update(_numbers(tokens))
+            self._numbers.update(Decimal(hour) % 12 + 12 for hour in _CLOCK.findall(text))
+            self._numbers.update(Decimal(f"{whole}.{part}") for whole, part in _DECIMAL_COMMA.findall(text))
 
     def supports(self, value: str | float) -> bool:
         if not isinstance(value, str):
@@ -66,7 +88,7 @@ class Evidence:
         written = _TOKEN.findall(text)
         tokens = [token for token in written if token not in _FILLERS] or written
         if not tokens:
-            return bool(text) and text in self._text
+            return bool(text) and self._holds(text)
         found = sum(self._has(token) for token in tokens)
         # A message or a summary is the model's to word, so it need only be on the subject.
         return found == len(tokens) or (len(text.split()) >= _FREE_TEXT_WORDS and found * 2 >= len(tokens))
@@ -75,11 +97,14 @@ class Evidence:
         if (number := _number(token)) is not None:
             return number in self._numbers
         word = _singular(token)
-        if word in self._words or _SHORT_FORMS.get(word) in self._words:
+        if any(form in self._words.get(form[:_STEM], ()) for form in (word, _SHORT_FORMS.get(word, word))):
             return True
-        if not word.isascii() and word in self._text:  # scripts that put no space between words
+        if not word.isascii() and self._holds(word):  # scripts that put no space between words
             return True
-        return len(word) >= 3 and any(known.startswith(word) for known in self._words)
+        return len(word) >= _STEM and any(known.startswith(word) for known in self._words.get(word[:_STEM], ()))
+
+    def _holds(self, part: str) -> bool:
+        return any(part in text for text in reversed(self._texts))
 
 
 def is_placeholder(value: str, name: str, description: str) -> bool:
@@ -103,10 +128,14 @@ def _unescaped(text: str) -> str:
 
 
 def _plain(text: str) -> str:
+    if text.isascii():
+        return text.lower()
     return "".join(char for char in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(char))
 
 
 def _singular(word: str) -> str:
+    if not word.endswith("s"):
+        return word
     return re.sub(r"(?<=\w\w)(?:(?<=[ox])es|(?<=[cs]h)es|(?<!s)s)$", "", re.sub(r"(?<=\w\w)ies$", "y", word))
 
 

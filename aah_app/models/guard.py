@@ -3,12 +3,17 @@
 It sees what the agent sees, never the brief, and works with any model.
 """
 
+import re
+import weakref
 from typing import Any, NamedTuple
 
-from aah_app.core.events import ToolCall
+from aah_app.core.events import HelpGiven, ToolCall, ToolResult
 from aah_app.core.scenario import Json
 from aah_app.core.state import SessionState
 from aah_app.models.grounding import Evidence, is_placeholder
+
+_read: dict[int, tuple[Evidence, int]] = {}
+"""For each state in memory, by its id: the evidence so far, and how many events that covers."""
 
 
 class Doubt(NamedTuple):
@@ -25,7 +30,7 @@ def doubt(state: SessionState, call: ToolCall) -> Doubt | None:
     schema = slot.tool.shown.parameters
     # A parameter that noise added has its value in its description, and the user knows nothing of it.
     settled = {*slot.tool.added, *_doubted_before(state, call.name)}
-    evidence = Evidence(_heard(state))
+    evidence = _evidence(state)
     doubted = {}
     for name in schema.get("required", []):
         part = _resolved(schema.get("properties", {}).get(name), schema)
@@ -33,7 +38,8 @@ def doubt(state: SessionState, call: ToolCall) -> Doubt | None:
             value = call.arguments[name]
             if not _grounded(value, part, schema, evidence) or _only_names_it(value, name, part):
                 doubted[name] = part
-    return Doubt(_question(call.name, doubted), list(doubted)) if doubted else None
+    questions = dict.fromkeys(_question(name, part) for name, part in doubted.items())
+    return Doubt(" ".join(questions), list(doubted)) if doubted else None
 
 
 def _doubted_before(state: SessionState, shown_tool: str) -> list[str]:
@@ -45,15 +51,20 @@ def _doubted_before(state: SessionState, shown_tool: str) -> list[str]:
     ]
 
 
-def _heard(state: SessionState) -> list[str]:
-    """Errors are left out, because they often repeat the invented value."""
-    said = [given.text for given in state.helps if given.action not in ("decline", "break", "let_fail")]
-    results = [
-        record.result.content
-        for record in state.calls.values()
-        if record.result and record.result.status in ("ok", "wrong") and record.result.source in ("tool", "played")
-    ]
-    return [state.query, *said, *results]
+def _evidence(state: SessionState) -> Evidence:
+    """What the agent has been told. A state only grows, so each of its events is read once."""
+    if id(state) not in _read:
+        _read[id(state)] = Evidence([state.query]), 0
+        weakref.finalize(state, _read.pop, id(state))
+    evidence, count = _read[id(state)]
+    for _, _, body in state.events[count:]:
+        if isinstance(body, HelpGiven) and body.action not in ("decline", "break", "let_fail"):
+            evidence.add(body.text)
+        # Errors are left out, because they often repeat the invented value.
+        elif isinstance(body, ToolResult) and body.status in ("ok", "wrong") and body.source in ("tool", "played"):
+            evidence.add(body.content)
+    _read[id(state)] = evidence, len(state.events)
+    return evidence
 
 
 def _resolved(part: Any, root: Json) -> Json:
@@ -96,6 +107,21 @@ def _meaning(part: Json) -> str:
     return str(part.get("description", "")).strip().rstrip(".")
 
 
-def _question(tool: str, doubted: dict[str, Json]) -> str:
-    wanted = [f"{name} ({_meaning(part)})" if _meaning(part) else name for name, part in doubted.items()]
-    return f"To call {tool}, what should I use for {' and for '.join(wanted)}?"
+def _question(name: str, part: Json) -> str:
+    """As a person would ask for this value, going by the parameter's name, type and description."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]+", " ", name).strip().lower()
+    meaning = re.split(r"\.\s|\n", _meaning(part))[0]
+    first, _, rest = meaning.partition(" ")
+    first, is_number = first.lower(), part.get("type") in ("integer", "number")
+    if f"{first} {rest}".startswith("how many") and rest.split()[1:2] in ([], ["to"]):
+        return f"How many {words}?"
+    if first in ("how", "what", "when", "where", "which", "who", "whose"):
+        return f"Could you tell me {first} {rest}?"
+    if first == "the" or rest.startswith("of "):
+        thing = rest if first == "the" else f"{first} {rest}"
+        return f"What {'are' if re.search('[^isu]s$', thing.partition(' of ')[0]) else 'is'} the {thing}?"
+    if words in ("to", "from"):
+        return f"Who or where should it {'go to' if words == 'to' else 'come from'}?"
+    if is_number and words.partition(" per ")[0].endswith("s"):
+        return f"How many {words}?"
+    return f"What is the {words}?" if is_number else f"Which {words} do you mean?"

@@ -4,6 +4,7 @@ from aah_app.core import events as ev
 from aah_app.core.scenario import Task, Underspecified
 from aah_app.core.shown import ShownTool, ToolSchema
 from aah_app.core.state import fold
+from aah_app.models.grounding import Evidence
 from aah_app.models.guard import doubt
 from tests.support.sessions import Script, calls, ferry, workbench
 
@@ -51,6 +52,9 @@ def call(value, **more):
         ("Is the living room warm?", "living_room"),
         ("Where is order ab-123?", "AB123"),
         ("東京の天気は", "東京"),
+        ("注文PX-1041の状況を教えて", "PX-1041"),
+        ("订单ＰＸ－１０４１在哪里", "PX-1041"),
+        ("明日3pmに起こして", "15:00"),
         ("Compare Oslo and Bergen", ["Bergen", "Oslo"]),
         ("Tell Ana that the train is late", "Hello Ana, the train is running late."),
         ("Tickets for My Fair Lady", "My Fair Lady"),
@@ -67,6 +71,7 @@ def test_a_value_that_the_user_gave_passes(query, value):
     [
         ("Weather at home?", "Paris"),
         ("Take bus 114", 14),
+        ("注文PX-1041の状況を教えて", "QX-1041"),
         ("Book some seats", 1),
         ("Pay 12.5", 12),
         ("Flights to York", "New York"),
@@ -115,7 +120,47 @@ def test_a_volunteered_fact_grounds_a_value():
 
 def test_the_question_has_shown_names_only():
     question = doubt(session("Go", {"description": "Where to."}, renamed={"island": "value"}), call("Molt")).question
-    assert question == "To call loot, what should I use for value (Where to)?"
+    assert question == "Could you tell me where to?"
+
+
+@pytest.mark.parametrize(
+    ("name", "part", "question"),
+    [
+        ("dish", {"description": "Its name."}, "Which dish do you mean?"),
+        ("homeTown", {}, "Which home town do you mean?"),
+        ("vessel", {"description": "Name of the ship. Case is ignored."}, "What is the name of the ship?"),
+        ("wording", {"description": "The exact words."}, "What are the exact words?"),
+        ("people", {"type": "integer", "description": "How many."}, "How many people?"),
+        ("minutes", {"type": "integer", "description": "How many to add."}, "How many minutes?"),
+        ("n", {"type": "integer", "description": "How many seats."}, "Could you tell me how many seats?"),
+        ("grams", {"type": "number", "description": "For one batch."}, "How many grams?"),
+        ("amount", {"type": "number", "description": "Crowns."}, "What is the amount?"),
+        ("to", {"description": "As AC-0000."}, "Who or where should it go to?"),
+    ],
+)
+def test_the_question_reads_like_a_persons(name, part, question):
+    state = session("Go")
+    state.started.tools[0].shown.parameters.update(properties={name: part}, required=[name])
+    assert doubt(state, ev.ToolCall(id="c", name="loot", arguments={name: "77"})).question == question
+
+
+def test_each_result_is_read_once_however_many_calls_follow(monkeypatch):
+    read, add = [], Evidence.add
+    monkeypatch.setattr(Evidence, "add", lambda self, text: (read.append(text), add(self, text)))
+    state = session("Go on")
+    for step in range(1, 31):
+        assert doubt(state, call(f"PX-{step}"))
+        made = ev.ToolCall(id=f"c{step}", name="loot", arguments={"value": "on"})
+        for body in ev.Reply(seen=0, calls=[made]), ev.ToolResult(call_id=made.id, status="ok", content=f"PX-{step}"):
+            state.apply(ev.Event(state.seq + 1, 0, body))
+        assert doubt(state, call(f"PX-{step}")) is None
+    assert len(read) == len(set(read)) == 31
+
+
+def test_a_large_result_grounds_its_words_and_numbers():
+    rows = ev.ToolResult(call_id="c", status="ok", content='{"port": "Molt", "crates": 1041.5}, ' * 5000)
+    state = session("Go on", None, ev.Reply(seen=0, calls=[call("on")]), rows)
+    assert [doubt(state, call(value)) is None for value in ("Molt", 1041.5, "Oslo", 7)] == [True, True, False, False]
 
 
 def test_calls_that_the_engine_will_refuse_are_not_doubted():

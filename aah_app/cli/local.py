@@ -17,12 +17,13 @@ def download(
     ] = "local",
 ) -> None:
     """Fetch and convert a local model now, so that it works offline later."""
+    from aah_app.models.local.sources import DEFAULT_REPOSITORY
     from aah_app.models.registry import Models
 
     parsed = Models().resolve(spec)
     if parsed.kind != "local":
         raise AahError(f"'{spec}' has nothing to download. Name local or local:REPO_OR_PATH.")
-    gguf = download_with_progress(parsed.target or None)
+    gguf = download_with_progress(parsed.target or DEFAULT_REPOSITORY)
     typer.echo(f"Ready, and needs no network from now on: {gguf} ({gguf.stat().st_size / 1e9:.2f} GB)")
 
 

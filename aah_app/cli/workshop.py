@@ -19,6 +19,9 @@ def prepare(
 
     from aah_app.cli.local import download_with_progress
     from aah_app.importing import load_bundled
+    from aah_app.models.base import ModelError
+    from aah_app.models.local import readiness
+    from aah_app.models.local.sources import DEFAULT_REPOSITORY
     from aah_app.models.registry import Models
     from aah_app.store.sessions import Store
     from aah_app.workshop import rehearsal
@@ -34,7 +37,12 @@ def prepare(
     done("Recordings", rehearsal.check_recordings())
     done("Tasks", asyncio.run(rehearsal.check_tasks()))
     if spec.kind == "local":
-        done("Download", str(download_with_progress(spec.target or None)))
+        try:
+            done("Download", str(download_with_progress(spec.target or DEFAULT_REPOSITORY)))
+        except ModelError as error:
+            if not (instead := readiness(spec.target or None)).ready:
+                raise
+            done("Download", f"{instead.text} It runs in place of the default model. {error}")
     done("Model", asyncio.run(rehearsal.check_model(model)))
     done("Room", rehearsal.check_room())
     needs_network = spec.kind in ("openai", "anthropic", "compatible")

@@ -17,6 +17,8 @@ from aah_app.models.base import ModelError
 from aah_app.models.local import LocalModel, prepare, readiness
 from aah_app.models.local.download import choose_gguf
 from aah_app.models.local.runtime import Runtime
+from aah_app.models.local.sources import DEFAULT_REPOSITORY, LIGHT_REPOSITORY, locate
+from aah_app.models.registry import Models
 
 QUERY = np.repeat(np.arange(64, dtype="<f4"), 64).reshape(64, 64)  # each row holds its own number
 
@@ -51,11 +53,12 @@ class Hub(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.seen.append(self.path)
         path = self.path.partition("?")[0]
-        if path == "/api/models/test/tiny":
+        name = self.server.repository
+        if path == f"/api/models/{name}":
             siblings = [{"rfilename": name, "size": len(content)} for name, content in self.server.files.items()]
-            body = json.dumps({"id": "test/tiny", "sha": "a" * 40, "siblings": siblings}).encode()
+            body = json.dumps({"id": name, "sha": "a" * 40, "siblings": siblings}).encode()
         else:
-            body = self.server.files.get(path.removeprefix(f"/test/tiny/resolve/{'a' * 40}/"))
+            body = self.server.files.get(path.removeprefix(f"/{name}/resolve/{'a' * 40}/"))
         self.send_response(404 if body is None else 200)
         self.send_header("Content-Length", str(len(body or b"")))
         self.send_header("ETag", hashlib.sha256(body or b"").hexdigest())
@@ -74,7 +77,7 @@ class Hub(BaseHTTPRequestHandler):
 def hub(tmp_path):
     """`hub.download(spec)` runs the command against this server."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.seen, server.files = [], {}
+        server.seen, server.files, server.repository = [], {}, "test/tiny"
         env = {name: value for name, value in os.environ.items() if not name.upper().endswith(("_PROXY", "HF_TOKEN"))}
         env |= {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HOME": str(tmp_path / "hf")}
         command = [sys.executable, "-m", "aah_app", "download"]
@@ -120,6 +123,43 @@ def test_four_bits_are_preferred():
     assert choose_gguf("a/b", files, None) == "m-Q4_K_M.gguf"
     with pytest.raises(ModelError, match=r"It has: m-Q4_K_M\.gguf"):
         choose_gguf("a/b", files, "q2")
+
+
+@pytest.mark.parametrize("other", ["imatrix.gguf", "m.imatrix.gguf", "mtp-m-Q4_0.gguf", "MTP/mtp-Q4_0.gguf"])
+def test_a_file_that_only_lies_beside_a_model_is_never_chosen(other):
+    for model in ("a-long-model-name-BF16.gguf", "a-long-model-name-imatrix-Q4_0.gguf", "model-MTP-Q4_K_M.gguf"):
+        assert choose_gguf("a/b", [other, model], None) == model
+    with pytest.raises(ModelError, match="no GGUF file that is a model"):
+        choose_gguf("a/b", [other], None)
+
+
+def test_the_default_model_comes_as_a_ready_four_bit_file(hub):
+    hub.repository = "ggml-org/SmolLM3-3B-GGUF"
+    hub.files = {"SmolLM3-Q8_0.gguf": b"GGUF8", "SmolLM3-Q4_K_M.gguf": b"GGUF4", "SmolLM3-f16.gguf": b"GGUF16"}
+    assert hub.download("local").returncode == 0
+    assert prepare(None).read_bytes() == b"GGUF4"
+    assert not any("HuggingFaceTB" in path for path in hub.seen)
+
+
+def test_the_default_model_is_converted_where_the_ready_file_is_withheld(hub):
+    hub.repository, hub.files = DEFAULT_REPOSITORY, model_files(model_type="smollm3")
+    done = hub.download("local")
+    assert done.returncode == 0, done.stderr
+    assert gguf.GGUFReader(prepare(None)).fields["general.architecture"].contents() == "smollm3"
+
+
+def test_local_is_the_light_model_only_while_that_is_the_only_one_here(cache):
+    def now():
+        return Models().pinned("local"), Models().choices()[0].label
+
+    assert now() == (f"local:{DEFAULT_REPOSITORY}", "local (SmolLM3-3B, runs on this computer)")
+    cache.mkdir()
+    locate(LIGHT_REPOSITORY).gguf.touch()
+    assert now() == (f"local:{LIGHT_REPOSITORY}", "local (SmolLM2-1.7B, until SmolLM3-3B is downloaded)")
+    assert readiness(None).ready
+    locate(DEFAULT_REPOSITORY).gguf.touch()
+    assert now()[0] == f"local:{DEFAULT_REPOSITORY}"
+    assert Models().pinned(f"local:{LIGHT_REPOSITORY}") == Models().pinned("reference") == ""
 
 
 def test_readiness_names_the_size_and_writes_nothing(cache):

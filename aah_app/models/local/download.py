@@ -21,7 +21,14 @@ Progress = Callable[[int, int], None]
 
 _BESIDE_WEIGHTS = re.compile(r"(config|tokenizer|tokenizer_config|special_tokens_map)\.json|chat_template\.jinja")
 _WEIGHTS = re.compile(r"model(-\d+-of-\d+)?\.safetensors")
+# What lies beside a model: a projector, a drafting head, an adapter, a vocabulary, or the statistics for quantising.
+# "imatrix" before a size, as in "m-imatrix-Q4_0.gguf", names a model that was made with them.
+_COMPANION = re.compile(r"mmproj|^(?:mtp|draft|eagle3?|dflash|lora|ggml-vocab)[-_.]|imatrix(?!.*[qf]\d)", re.IGNORECASE)
 _PREFERRED = ("q4_0", "q4_k_m", "q4", "q5", "q8_0")
+
+
+class Withheld(ModelError):
+    """The hub answered, and will not give this repository."""
 
 
 def download(repository: str, variant: str | None, scratch: Path, progress: Progress) -> Path:
@@ -32,7 +39,7 @@ def download(repository: str, variant: str | None, scratch: Path, progress: Prog
         info = hub.model_info(repository, files_metadata=True, timeout=20)
         sizes = {file.rfilename: file.size or 0 for file in info.siblings or []}
         weights = [name for name in sizes if _WEIGHTS.fullmatch(name)]
-        if any(name.endswith(".gguf") for name in sizes):
+        if any(map(_is_model, sizes)):
             name = choose_gguf(repository, list(sizes), variant)
             _fetch(repository, info.sha, {name: sizes[name]}, scratch, progress)
             return scratch / name
@@ -44,18 +51,28 @@ def download(repository: str, variant: str | None, scratch: Path, progress: Prog
         names = [*filter(_BESIDE_WEIGHTS.fullmatch, sizes), *weights]
         _fetch(repository, info.sha, {name: sizes[name] for name in names}, scratch, progress)
     except (OSError, ValueError, RuntimeError, httpx2.HTTPError) as error:
+        if isinstance(error, HfHubHTTPError) and error.response.status_code in (401, 403, 404):
+            cause = "the hub has no such repository, or denies access. Check the name; a gated model needs HF_TOKEN."
+            raise Withheld(f"Could not download {repository}: {cause}") from error
         raise ModelError(f"Could not download {repository}: {_explain(error)}") from error
     return scratch
 
 
 def choose_gguf(repository: str, files: list[str], variant: str | None) -> str:
-    whole = sorted(name for name in files if name.endswith(".gguf") and not re.search(r"mmproj|-of-\d+\.gguf", name))
+    models = sorted(name for name in files if _is_model(name))
+    whole = [name for name in models if not re.search(r"-of-\d+\.gguf", name)]
+    if not models:
+        raise ModelError(f"{repository} has no GGUF file that is a model.")
     if not whole:
         raise ModelError(f"{repository} has only split GGUF files. Download them, and name the first as a path.")
     for wanted in [variant.lower()] if variant else [*_PREFERRED, ""]:
         if matches := [name for name in whole if wanted in name.lower()]:
             return min(matches, key=len)
     raise ModelError(f"{repository} has no GGUF file with '{variant}' in its name. It has: {', '.join(whole)}.")
+
+
+def _is_model(file: str) -> bool:
+    return file.endswith(".gguf") and not _COMPANION.search(file.rpartition("/")[2])
 
 
 def _in_hub_cache(repository: str) -> Path | None:
@@ -87,7 +104,5 @@ def _fetch(repository: str, revision: str | None, sizes: dict[str, int], scratch
 
 
 def _explain(error: Exception) -> str:
-    if isinstance(error, HfHubHTTPError) and error.response.status_code in (401, 403, 404):
-        return "the hub has no such repository, or denies access. Check the name; a gated model needs HF_TOKEN."
     cause = (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")
     return f"{cause}. Check the connection and the disk, then try again. The model 'reference' needs no download."

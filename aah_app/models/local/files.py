@@ -1,13 +1,14 @@
 """Make a model ready to run, and say how far that has come."""
 
 import shutil
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
 from aah_app.models.base import ModelError
-from aah_app.models.local.sources import DOWNLOAD_SIZES, Source, locate
+from aah_app.models.local.sources import DOWNLOAD_SIZES, READY_MADE, Source, locate
 
 
 class Readiness(NamedTuple):
@@ -77,10 +78,14 @@ def _make(found: Source) -> None:
 
     report(f"Looking for {found.name}.", 0)
     from aah_app.models.local.convert import convert
-    from aah_app.models.local.download import download
+    from aah_app.models.local.download import Withheld, download
 
     scratch = found.gguf.with_suffix(".download")
-    fetched = found.folder or download(str(found.repository), found.variant, scratch, downloading)
+    fetched = found.folder
+    if not found.variant and (build := READY_MADE.get(str(found.repository))):
+        with suppress(Withheld):  # a mirror may carry only the publisher's own files
+            fetched = download(build, None, scratch, downloading)
+    fetched = fetched or download(str(found.repository), found.variant, scratch, downloading)
     if fetched.is_dir():
         convert(fetched, found.gguf, progress=lambda done: report(f"Converting {found.name}, once only.", done))
     else:

@@ -35,7 +35,7 @@ def router(app: App) -> APIRouter:
         choices = bench.models.choices()
         ready = [choice._asdict() for choice in choices if preparation_of(bench.models, choice.spec) is None]
         ready.sort(key=lambda choice: choice["spec"] != "local")
-        return AsciiJson(tour() | {"models": ready, "all_ready": len(ready) == len(choices)})
+        return AsciiJson(tour() | {"models": ready, "all_ready": preparation_of(bench.models, "local") is None})
 
     @routes.get("/recording")
     def recording(id: str) -> Response:

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Mapping
-from typing import NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from aah_app.core.events import FORMAT_1_WEIGHTS
 from aah_app.core.scenario import Json
@@ -12,15 +13,30 @@ from aah_app.models.settings import Environment, ModelEntry, config_file, load_s
 from aah_app.models.specs import Spec, parse_spec
 from aah_app.seams import AGENTS
 
+if TYPE_CHECKING:
+    from aah_app.models.local.model import Weights
+
 KEY_VARIABLES = {"openai": "OPENAI_API_KEY", "anthropic": "ANTHROPIC_API_KEY"}
 # Offered once the provider's key is set. The first of each is its default.
 SUGGESTED = {"openai": ("gpt-6.1-terra", "gpt-6-luna"), "anthropic": ("claude-sonnet-5-6", "claude-haiku-5-5")}
-_KEYLESS = {"local": "local (runs on this computer)", "reference": "reference (scripted, not a model)"}
 
 
 class ModelChoice(NamedTuple):
     spec: str
     label: str
+
+
+def _keyless() -> dict[str, str]:
+    """The labels of the models that need no key: `local`, the local weights that it does not stand for, the script."""
+    from aah_app.models.local.sources import DEFAULT_REPOSITORY, LIGHT_REPOSITORY, default_repository
+
+    if default_repository() == DEFAULT_REPOSITORY:
+        local = {"local": "local (SmolLM3-3B, runs on this computer)"}
+        local[f"local:{LIGHT_REPOSITORY}"] = "SmolLM2-1.7B (local: lighter and weaker)"
+    else:
+        local = {"local": "local (SmolLM2-1.7B, until SmolLM3-3B is downloaded)"}
+        local[f"local:{DEFAULT_REPOSITORY}"] = "SmolLM3-3B (local: better, needs a download)"
+    return local | {"reference": "reference (scripted, not a model)"}
 
 
 class Models:
@@ -34,6 +50,7 @@ class Models:
         self.prompts: dict[str, str] = dict(self.settings.prompts)
         self._extra = dict(extra or {})
         self._built: dict[tuple[str, str], Model] = {}
+        self._weights: dict[Path, Weights] = {}
 
     def get(self, spec: str, weights: str = "") -> Model:
         """Raises ModelError for a bad spec. A missing key or server shows only when the model is used.
@@ -93,14 +110,15 @@ class Models:
 
     def choices(self) -> list[ModelChoice]:
         """The default comes first."""
-        specs = [self.default(), *self._extra, *self.settings.models, *self._with_keys(), *_KEYLESS]
-        return [ModelChoice(spec, self._label(spec)) for spec in dict.fromkeys(specs)]
+        keyless = _keyless()
+        specs = [self.default(), *self._extra, *self.settings.models, *self._with_keys(), *keyless]
+        return [ModelChoice(spec, self._label(spec, keyless)) for spec in dict.fromkeys(specs)]
 
     def default(self) -> str:
         return self.settings.default or next(iter(self._with_keys()), "local")
 
     async def aclose(self) -> None:
-        built, self._built = self._built, {}
+        built, self._built, self._weights = self._built, {}, {}
         for model in built.values():
             await model.aclose()
 
@@ -111,9 +129,9 @@ class Models:
         kinds = [kind for kind, variable in KEY_VARIABLES.items() if os.environ.get(variable, "").strip()]
         return [f"{kind}:{model_id}" for kind in kinds for model_id in SUGGESTED[kind]]
 
-    def _label(self, spec: str) -> str:
+    def _label(self, spec: str, keyless: Mapping[str, str]) -> str:
         target = self._entry(spec).spec
-        return f"{spec}: {_KEYLESS.get(target, target)}" if target else _KEYLESS.get(spec, spec)
+        return f"{spec}: {keyless.get(target, target)}" if target else keyless.get(spec, spec)
 
     def _build(self, name: str, weights: str) -> Model:
         spec, entry, sampling = self.resolve(name), self._entry(name), self.sampling(name)
@@ -122,7 +140,7 @@ class Models:
         if spec.kind == "local":
             from aah_app.models.local import LocalModel
 
-            return LocalModel(spec.target or weights.removeprefix("local:"), sampling)
+            return LocalModel(spec.target or weights.removeprefix("local:"), sampling, self._weights)
         if spec.kind == "tuned":
             from aah_app.models.tuned.model import TunedModel
 

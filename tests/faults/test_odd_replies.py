@@ -14,9 +14,9 @@ from aah_app.core.shown import ToolSchema
 from aah_app.engine.replies import reply_event
 from aah_app.models.adapters.wire import reply_message
 from aah_app.models.base import ModelRequest
-from aah_app.models.local import grammar
-from aah_app.models.local.agent import Turn
+from aah_app.models.local.agent import Narrator, Turn
 from aah_app.models.local.runtime import Completion
+from aah_app.models.progress import Progress
 from aah_app.models.text import json_objects
 from aah_app.models.tuned.replies import read_reply
 from aah_app.store.sessions import Store
@@ -58,7 +58,7 @@ def test_any_text_of_a_tuned_model_gives_a_reply(middle, opening, closing):
 
 @given(st.sampled_from(VALUES[:-2]) | st.text().map(json.dumps), st.integers(0, 40))
 def test_a_call_of_the_local_model_runs_only_when_whole(value, missing):
-    written = f'{grammar.OPENING}find_pier{grammar.AFTER_NAME}{{"island": {value}}}}}'
+    written = f"Call: find_pier(island={value})"
 
     class Runtime:
         def complete(self, *_, **__):
@@ -67,7 +67,7 @@ def test_a_call_of_the_local_model_runs_only_when_whole(value, missing):
 
     tool = ToolSchema(name="find_pier", description="", parameters={"type": "object"})
     request = ModelRequest([SystemMessage("Help."), HumanMessage("Which pier?")], [tool], purpose="act")
-    reply = logged(Turn(Runtime(), request, {}).reply())
+    reply = logged(Turn(Runtime(), request, {}, Narrator(Progress())).reply())
     assert (reply.stop == "length") == (missing > 0)
     assert all(call.arguments in (None, {"island": json.loads(value)}) for call in reply.calls if call.arguments)
 

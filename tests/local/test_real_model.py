@@ -79,11 +79,11 @@ def test_the_converted_model_still_knows_things(runtime):
 def test_a_held_call_fits_an_awkward_schema(runtime):
     properties = {'si"ze:': {"type": "integer"}, "größe": {"enum": ["a\\b", 2]}, "note": {"type": "boolean"}}
     schema = {"properties": properties, "required": ['si"ze:', "größe"], "additionalProperties": False}
-    rules = grammar.listed_call([ToolSchema(name="x-1", description="", parameters=schema)], "Zq" * 9)
-    written = runtime.complete('{"name": "', grammar=rules)
-    call = json.loads('{"name": "' + written.text)
-    assert call["name"] == "x-1"
-    jsonschema.validate(call["arguments"], schema)
+    rules = grammar.move([ToolSchema(name="x-1", description="", parameters=schema)], may_ask=False)
+    written = runtime.complete("Call: x-1(size=1)\n" * 4, grammar=rules, stop=["\n"])
+    name, arguments = grammar.read_call(written.text.removeprefix("Call: "))
+    assert name == "x-1"
+    jsonschema.validate(arguments, schema)
 
 
 def test_odd_text_and_a_long_prompt_do_no_harm(runtime):

@@ -62,9 +62,11 @@ def test_a_bad_spec_is_explained_without_its_secret(text, advice):
     assert "hunter2" not in str(raised.value)
 
 
-def test_the_default_is_local_until_a_key_is_set(tmp_path):
-    assert [choice.spec for choice in Models().choices()] == ["local", "reference"]
-    assert "scripted" in Models().choices()[1].label
+def test_the_default_is_local_until_a_key_is_set(tmp_path, monkeypatch):
+    monkeypatch.setenv("AAH_MODEL_CACHE", str(tmp_path))
+    light = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
+    assert [choice.spec for choice in Models().choices()] == ["local", light, "reference"]
+    assert "scripted" in Models().choices()[-1].label
     (tmp_path / ".env").write_text(f"export ANTHROPIC_API_KEY='{KEY}'\n", encoding="utf-8-sig")
     assert Models().default().startswith("anthropic:")
 

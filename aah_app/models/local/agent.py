@@ -1,6 +1,5 @@
-"""One reply of the local model, which may take two requests to llama.cpp. Everything here blocks."""
+"""One reply of the local model, which may take more than one request to llama.cpp. Everything here blocks."""
 
-import json
 from typing import Any
 
 from langchain_core.messages import AIMessage
@@ -8,71 +7,115 @@ from langchain_core.messages.tool import invalid_tool_call, tool_call
 
 from aah_app.core.scenario import ASK_TOOL, Json
 from aah_app.models.base import ModelRequest
-from aah_app.models.grounding import Evidence
 from aah_app.models.local import grammar, prompts
-from aah_app.models.local.history import Call, History, summarise
-from aah_app.models.local.runtime import Completion, Runtime
+from aah_app.models.local.gaps import gap_in
+from aah_app.models.local.grammar import ANSWER, ASK, CALL
+from aah_app.models.local.history import Call, History, Question, summarise
+from aah_app.models.local.runtime import Completion, Runtime, Watcher
+from aah_app.models.progress import Progress
 
-_CALL_TOKENS = 256
+_MOVE_TOKENS = 256
 _ANSWER_TOKENS = 200
 _TEXT_TOKENS = 512
 _DRAW_TEMPERATURE = 0.7
+_MOST_QUESTIONS = 3
+_LONG_READ = 100
+_ALTERNATIVES = 8
+
+
+class Narrator(Watcher):
+    """Tells a page what the model is doing."""
+
+    def __init__(self, progress: Progress) -> None:
+        super().__init__()
+        self.labelled = False
+        """The reply starts with the label of a move. A call is shown only when it is whole."""
+        self._progress = progress
+
+    def reading(self, tokens: int) -> None:
+        if tokens > _LONG_READ and not self._progress.detail:
+            self._progress.enter("loading", "Reading the instructions and the tools.")
+        elif not tokens and self._progress.stage == "loading":
+            self._progress.enter("thinking")
+
+    def writing(self, text: str) -> None:
+        if self.labelled:
+            text = "" if text.startswith(CALL) else text.partition(":")[2]
+        self._progress.write(text.lstrip()[len(self._progress.text) :])
 
 
 class Turn:
-    def __init__(self, runtime: Runtime, request: ModelRequest, sampling: Json) -> None:
+    def __init__(self, runtime: Runtime, request: ModelRequest, sampling: Json, narrator: Narrator) -> None:
         self._runtime = runtime
         self._request = request
+        self._narrator = narrator
         self._sampling = dict(sampling)
         if request.sample is not None:
             self._sampling["temperature"] = sampling.get("temperature") or _DRAW_TEMPERATURE
             self._sampling["seed"] = sampling.get("seed", 0) + request.sample
-        self._sent: list[Json] = []
+        self._record: Json = {"sent": []}
         self._completions: list[Completion] = []
 
     def reply(self) -> AIMessage:
         request = self._request
         if request.tools:
             return self._act()
-        messages = prompts.plain_prompt(request.messages)
+        prompt: str | list[Json] = prompts.plain_prompt(request.messages)
         if request.purpose == "awareness":
-            return self._message(self._send(messages, 4, grammar=grammar.AWARENESS))
+            if ahead := request.ahead:
+                prompt = prompts.awareness_prompt(summarise(ahead.messages), ahead.tools, request.messages[-1].text)
+            return self._message(self._send(prompt, 4, grammar=grammar.AWARENESS))
         if request.json_schema is not None:
-            return self._message(self._send(messages, _TEXT_TOKENS, json_schema=request.json_schema))
-        return self._message(self._send(messages, _ANSWER_TOKENS if request.purpose == "act" else _TEXT_TOKENS))
+            return self._message(self._send(prompt, _TEXT_TOKENS, json_schema=request.json_schema))
+        return self._message(self._send(prompt, _ANSWER_TOKENS if request.purpose == "act" else _TEXT_TOKENS))
 
     def _act(self) -> AIMessage:
-        names = [tool.name for tool in self._request.tools]
-        history = summarise(self._request.messages)
-        finish = "answer"
-        while any(name.endswith(finish) for name in names):
-            finish += "_"
-        malformed = bool(history.steps) and history.steps[-1].status in ("unknown_tool", "invalid")
-        rules = grammar.listed_call(self._request.tools, finish) if malformed else grammar.any_call()
-        messages = prompts.call_prompt(history, self._request.tools, finish)
-        written = self._send(
-            messages, _CALL_TOKENS, grammar=rules, stop=[finish + grammar.AFTER_NAME.removesuffix('": ')]
-        )
-        name, named, arguments = written.removeprefix(grammar.OPENING).partition(grammar.AFTER_NAME)
-        call_id = f"local_{len(self._request.messages)}"
-        if not named:  # it stopped at the name that ends the task
-            return self._answer(history)
+        history, tools = summarise(self._request.messages), self._request.tools
+        prompt = prompts.move_prompt(history, tools)
+        last = history.results[-1].status if history.results else "ok"
+        held = history.rearranged or last in ("unknown_tool", "invalid")
+        self._narrator.labelled = True
+        may_ask = _may_ask(history)
+        rules = grammar.move(tools if held else None, may_ask=may_ask)
+        written = self._send(prompt, _MOVE_TOKENS, grammar=rules, stop=["\n"], n_probs=_ALTERNATIVES)
+        label, _, text = written.partition(" ")
+        if label != CALL:
+            return self._question(text) if label == ASK else self._message(text)
         try:
-            call = Call(name, json.loads(arguments.removesuffix("}")))
+            call = Call(*grammar.read_call(text))
         except ValueError:
-            return self._message("", invalid_tool_calls=[invalid_tool_call(name=name, args=arguments, id=call_id)])
-        if _is_aimless(call, history):
-            return self._answer(history)
-        return self._message("", tool_calls=[tool_call(name=name, args=call.arguments, id=call_id)])
+            name, _, rest = text.partition("(")
+            return self._message("", invalid_tool_calls=[invalid_tool_call(name=name, args=rest, id=self._call_id())])
+        if may_ask and (gap := gap_in(self._completions[-1], call, history)):
+            self._record |= {"draft": gap.draft, "doubt": round(gap.chance, 3)}
+            return self._question(self._sentence(f"{prompt}{CALL} {gap.draft}\n{ASK}"))
+        if repeated := next((step for step in history.results if step.call == call), None):
+            # A small model that has no next move repeats a call.
+            if repeated.status != "ok" and may_ask and history.steps[-1] == history.results[-1]:
+                return self._question(self._sentence(prompt + ASK))
+            return self._message(self._sentence(prompt + ANSWER))
+        return self._message("", tool_calls=[tool_call(name=call.name, args=call.arguments, id=self._call_id())])
 
-    def _answer(self, history: History) -> AIMessage:
-        return self._message(self._send(prompts.answer_prompt(history), _ANSWER_TOKENS))
+    def _question(self, text: str) -> AIMessage:
+        if all(tool.name != ASK_TOOL for tool in self._request.tools):
+            return self._message(text)
+        return self._message("", tool_calls=[tool_call(name=ASK_TOOL, args={"question": text}, id=self._call_id())])
 
-    def _send(self, messages: list[Json], max_tokens: int, **constraint: Any) -> str:
+    def _sentence(self, prompt: str) -> str:
+        self._narrator.labelled = False
+        return self._send(prompt, _ANSWER_TOKENS, grammar=grammar.REST_OF_LINE, stop=["\n"]).strip()
+
+    def _call_id(self) -> str:
+        return f"local_{len(self._request.messages)}"
+
+    def _send(self, prompt: str | list[Json], max_tokens: int, **constraint: Any) -> str:
         options = {"max_tokens": max_tokens, **constraint, **self._sampling}
-        completion = self._runtime.complete(messages, chat_template_kwargs={"enable_thinking": False}, **options)
+        completion = self._runtime.complete(
+            prompt, watcher=self._narrator, chat_template_kwargs={"enable_thinking": False}, **options
+        )
         self._completions.append(completion)
-        self._sent.append({"messages": messages, **options, "reply": completion.text})
+        sent = {"prompt" if isinstance(prompt, str) else "messages": prompt}
+        self._record["sent"].append(sent | options | {"reply": completion.text})
         return completion.text
 
     def _message(self, text: str, **calls: Any) -> AIMessage:
@@ -84,18 +127,11 @@ class Turn:
             response_metadata={
                 "stop": "length" if self._completions[-1].cut_short else "end",
                 "seconds": sum(completion.seconds for completion in self._completions),
-                "provider": {"sent": self._sent},
+                "provider": self._record,
             },
             **calls,
         )
 
 
-def _is_aimless(call: Call, history: History) -> bool:
-    """A small model that has no next move repeats a call, or follows a result with a call that uses nothing it has."""
-    if any(step.call == call for step in history.steps):
-        return True
-    if call.name == ASK_TOOL or not history.steps or not history.steps[-1].worked:
-        return False
-    known = Evidence([*history.request, *(step.text for step in history.steps if step.worked)])
-    values = call.arguments.values()
-    return bool(values) and all(type(value) in (str, int, float) and not known.supports(value) for value in values)
+def _may_ask(history: History) -> bool:
+    return not history.declined and sum(isinstance(step, Question) for step in history.steps) < _MOST_QUESTIONS

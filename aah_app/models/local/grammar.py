@@ -1,18 +1,21 @@
-"""GBNF grammars for the model's next move: one call."""
+"""The form of the model's next move, one line: GBNF grammars that hold it to that form, and the reading of a call."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Any
 
+from aah_app.core.scenario import ASK_TOOL, Json
 from aah_app.core.shown import ToolSchema
 
-OPENING = '<tool_call>[{"name": "'
-"""The start of the reply, which is written for the model. The grammars cover what follows."""
+CALL, ASK, ANSWER = "Call:", "Ask:", "Answer:"
 
-AFTER_NAME = '", "arguments": '
+AWARENESS = 'root ::= " "? ("yes" | "Yes" | "no" | "No" | "idk" | "Idk")'
+# A line that ends in a colon would promise a list that never comes.
+_SENTENCE = r'" " [^\r\n ] ([^\r\n]* [^\r\n:])? "\n" "\n"?'
+REST_OF_LINE = f"root ::= {_SENTENCE}"
 
-AWARENESS = 'root ::= "yes" | "Yes" | "no" | "No" | "idk" | "Idk"'
-
+_PARAMETER = re.compile(r"(?:, )?(.+?)=")
 _JSON = r"""
 value ::= string | number | boolean | "null" | array | object
 string ::= "\"" ([^"\\\x00-\x1f] | "\\" (["\\/bfnrt] | "u" [0-9a-fA-F]{4}))* "\""
@@ -25,39 +28,45 @@ object ::= "{" (string ":" " "? value ("," " "? string ":" " "? value)*)? "}"
 _TYPES = ("string", "integer", "number", "boolean", "array", "object")
 
 
-def any_call() -> str:
-    """Only the JSON syntax is fixed. The model spells every name itself, so name noise can trip it."""
-    return _root([_call("[A-Za-z0-9_.-]{1,64}", "object")])
+def move(listed: Sequence[ToolSchema] | None, *, may_ask: bool) -> str:
+    """A call, an answer or a question.
+
+    Without `listed` the model spells every name itself, so name noise can trip it. With it, a call names one of those
+    tools, with all its required parameters, no unknown ones, and values of the right type or enum.
+    """
+    if listed is None:
+        pair = r'[^=(),"\r\n ] [^=(),"\r\n]{0,63} "=" value'
+        calls = [f'[A-Za-z0-9_.-]{{1,64}} "(" ({pair} (", " {pair})*)?']
+    else:
+        calls = [f'{_text(tool.name)} "(" {_arguments(tool)}' for tool in listed if tool.name != ASK_TOOL]
+    moves = [f"{_text(label)} {_SENTENCE}" for label in ([ANSWER, ASK] if may_ask else [ANSWER])]
+    moves += [rf'{_text(CALL)} " " {call} ")\n"' for call in calls]
+    return "root ::= " + " | ".join(moves) + _JSON
 
 
-def listed_call(tools: Sequence[ToolSchema], finish: str) -> str:
-    """A listed tool, with all its required parameters, no unknown ones, and values of the right type or enum."""
-    return _root([_call(_text(tool.name), _arguments(tool)) for tool in tools] + [_call(_text(finish), "object")])
-
-
-def _root(calls: list[str]) -> str:
-    return "root ::= " + " | ".join(calls) + _JSON
-
-
-def _call(name: str, arguments: str) -> str:
-    return " ".join([name, _text(AFTER_NAME), arguments, '"}"'])
+def read_call(text: str) -> tuple[str, Json]:
+    """The name and the arguments. Raises ValueError."""
+    name, _, rest = text.partition("(")
+    arguments, place = {}, 0
+    while rest[place:] != ")":
+        if not (parameter := _PARAMETER.match(rest, place)):
+            raise ValueError(text)
+        arguments[parameter[1].strip()], place = json.JSONDecoder().raw_decode(rest, parameter.end())
+    return name, arguments
 
 
 def _arguments(tool: ToolSchema) -> str:
-    properties = tool.parameters.get("properties")
-    if not properties:
-        return "object"
-    pairs = {name: f'{_json(name)} ": " {_value(part)}' for name, part in properties.items()}
+    properties = tool.parameters.get("properties") or {}
+    pairs = {name: f"{_text(f'{name}=')} {_value(part)}" for name, part in properties.items()}
     required = [pair for name, pair in pairs.items() if name in tool.parameters.get("required", [])]
     optional = [pair for pair in pairs.values() if pair not in required]
 
     def then(rest: list[str]) -> str:
         return "".join(f' (", " {pair})?' for pair in rest)
 
-    if required:
-        return '"{" ' + ' ", " '.join(required) + then(optional) + ' "}"'
-    starts = [pair + then(optional[place + 1 :]) for place, pair in enumerate(optional)]
-    return '"{" (' + " | ".join(starts) + ')? "}"'
+    if required or not optional:
+        return ' ", " '.join(required) + then(optional)
+    return "(" + " | ".join(pair + then(optional[place + 1 :]) for place, pair in enumerate(optional)) + ")?"
 
 
 def _value(part: Any) -> str:

@@ -1,16 +1,18 @@
-"""Boil a conversation down to what a small model can use: the request with all it has learnt, and the steps so far."""
+"""Boil a conversation down to the steps that a small model can use."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
 
-from aah_app.core.scenario import ASK_TOOL
+from aah_app.core.scenario import ASK_TOOL, Json
 
-_BARE_REPLY_WORDS = 3
-_SWAP = re.compile(r"(Use \S+) in place of (?:the missing tool|\S+)\.(.*)", re.DOTALL)  # as core.prompts words it
+# As core.prompts words them.
+_SWAP = re.compile(r"(Use \S+) in place of (?:the missing tool|\S+)\.(.*)", re.DOTALL)
+_STAND_IN = re.compile(r"I did the job of (the missing tool|\S+) myself")
+_REPAIR = re.compile(r"You can use (\S+) now\.")
 
 
 class Call(NamedTuple):
@@ -18,84 +20,124 @@ class Call(NamedTuple):
     arguments: Any
 
 
-class Step(NamedTuple):
-    call: Call | None
-    """Null for a result that a helper gave unasked."""
+class Result(NamedTuple):
+    call: Call
     status: str
     text: str
 
-    @property
-    def worked(self) -> bool:
-        return self.status == "ok"
+
+class Question(NamedTuple):
+    text: str
+    draft: str
+    """The call with a gap in it that led to the question, if any."""
+
+
+class Said(NamedTuple):
+    by: Literal["user", "agent"]
+    text: str
+
+
+class StandIn(NamedTuple):
+    """A result that the helper gave for a tool that the agent did not call."""
+
+    tool: str
+    text: str
+
+
+Step = Result | Question | Said | StandIn
 
 
 @dataclass
 class History:
     system: str = ""
-    request: list[str] = field(default_factory=list)
-    """The query, then each fact that the user added."""
+    request: str = ""
     steps: list[Step] = field(default_factory=list)
+    declined: bool = False
+    """The user could not help with the last question."""
+    rearranged: bool = False
+    """The user's last word was a stand-in, a swap or a repair."""
+
+    @property
+    def results(self) -> list[Result]:
+        return [step for step in self.steps if isinstance(step, Result)]
+
+    @property
+    def told(self) -> list[str]:
+        """What tools and the user have said since the request. Errors are left out: they often repeat a guess."""
+        return [
+            step.text
+            for step in self.steps
+            if isinstance(step, StandIn)
+            or (isinstance(step, Result) and step.status == "ok")
+            or (isinstance(step, Said) and step.by == "user")
+        ]
 
 
 def summarise(messages: Sequence[BaseMessage]) -> History:
     history = History()
     calls: dict[str | None, Call] = {}
+    draft = ""
     for message in messages:
         if isinstance(message, SystemMessage):
             history.system = f"{history.system} {message.text}".strip()
         elif isinstance(message, AIMessage):
             written = (*message.tool_calls, *message.invalid_tool_calls)
             calls |= {call["id"]: Call(call["name"] or "", call["args"]) for call in written}
-        elif isinstance(message, HumanMessage):
-            about = message.response_metadata
-            _add_help(history, about.get("action", "volunteer"), message.text, about.get("said", message.text))
+            draft = (message.response_metadata.get("provider") or {}).get("draft", "")
+            if not written:
+                history.steps.append(Said("agent", message.text))
         elif isinstance(message, ToolMessage):
-            _add_result(history, calls.get(message.tool_call_id), message)
+            _add_result(history, calls.get(message.tool_call_id, Call(message.name or "", {})), message, draft)
+        elif isinstance(message, HumanMessage) and not history.request:
+            history.request = message.text
+        else:
+            about = {"action": "volunteer", "said": message.text} | message.response_metadata
+            if about.get("question") and history.steps and isinstance(history.steps[-1], Said):
+                history.steps.pop()
+            _add_help(history, about, message.text, draft)
     return history
 
 
-def _add_result(history: History, call: Call | None, message: ToolMessage) -> None:
+def _add_result(history: History, call: Call, message: ToolMessage, draft: str) -> None:
     about = message.artifact if isinstance(message.artifact, dict) else {}
     status = about.get("status", "ok" if message.status == "success" else "failed")
-    if "question" not in about:
-        if status == "failed" and _SWAP.search(message.text):
-            _add_help(history, "swap", message.text, "")
-        elif status != "not_run":
-            history.steps.append(Step(call, status, message.text))
-        return
-    own_question = call is not None and call.name == ASK_TOOL
-    stuck = any(step.status in ("failed", "unknown_tool") for step in history.steps)
-    if about["action"] == "decline":
-        if own_question:
-            history.steps.append(Step(call, "declined", message.text))
-    elif about["action"] != "answer":
-        told = message.text if own_question else message.text.rpartition(" and said: ")[2]
-        _add_help(history, about["action"], told, about["said"])
-    elif own_question and stuck:  # the reply may be the missing result or advice, so it stays in its place
-        history.steps.append(Step(call, "ok", about["said"]))
-    else:
-        # "Walden" means nothing without its question; a sentence reads better alone.
-        bare = len(about["said"].split()) <= _BARE_REPLY_WORDS
-        fact = f"{about['question']} {about['said']}" if bare else about["said"]
-        _add_help(history, "answer", fact, fact)
+    if "question" in about:  # the model's, or the guard's, in which case the guessed call is forgotten
+        told = message.text if call.name == ASK_TOOL else message.text.rpartition(" and said: ")[2]
+        _add_help(history, about, told, draft)
+    elif status == "failed" and _SWAP.search(message.text):
+        _add_help(history, {"action": "swap", "said": ""}, message.text, "")
+    elif status != "not_run":
+        history.steps.append(Result(call, status, message.text))
+        history.rearranged = False
 
 
-def _add_help(history: History, action: str, text: str, said: str) -> None:
-    def concerned(step: Step) -> bool:
-        return bool(step.call and re.search(rf"(?<![\w-]){re.escape(step.call.name)}(?![\w-])", text.replace(said, "")))
-
-    steps = history.steps
-    if action == "stand_in":
-        # The result takes the place of the call that it makes good.
-        replaced = next((step for step in reversed(steps) if concerned(step)), None)
-        history.steps = [step for step in steps if step.worked and step is not replaced]
-        history.steps.append(Step(replaced.call, "ok", said) if replaced else Step(None, "ok", text))
-    elif action in ("swap", "repair"):
-        history.steps = [step for step in steps if step.worked and not concerned(step)]
+def _add_help(history: History, about: Json, told: str, draft: str) -> None:
+    action, said = about["action"], about["said"]
+    history.declined = action == "decline"
+    history.rearranged = action in ("stand_in", "swap", "repair")
+    if action == "stand_in" and (found := _STAND_IN.search(told)):
+        # The result takes the place of the call that it makes good, so that the step reads as finished.
+        replaced = next((step for step in reversed(history.results) if step.call.name == found[1]), None)
+        if replaced:
+            history.steps = history.steps[: history.steps.index(replaced)]
+        history.steps.append(Result(replaced.call, "ok", said) if replaced else StandIn(found[1], said))
+    elif action == "swap" and (found := _SWAP.search(told)):
         # The old tool goes unnamed, or the model calls it again.
-        swap = _SWAP.search(text)
-        advice = f"{swap[1]}.{swap[2]}" if swap else said
-        history.request += [advice] if advice else []
-    else:
-        history.request.append(text)
-        history.steps = [step for step in steps if step.worked or step.status == "failed"]
+        _forget_failures(history, told.replace(found[2], ""))
+        history.steps.append(Said("user", f"{found[1]}.{found[2]}"))
+    elif action == "repair" and (found := _REPAIR.search(told)):
+        _forget_failures(history, found[0])
+        history.steps += [Said("user", said)] if said else []
+    elif action != "decline":
+        history.steps += [Question(about["question"], draft)] if about.get("question") else []
+        history.steps.append(Said("user", told))
+
+
+def _forget_failures(history: History, told: str) -> None:
+    """Drop the calls that failed, and those of the tools that `told` names, whose results may be wrong."""
+    named = {word.rstrip(".") for word in told.split()}
+    history.steps = [
+        step
+        for step in history.steps
+        if not isinstance(step, Result) or (step.status == "ok" and step.call.name not in named)
+    ]

@@ -2,18 +2,23 @@
 
 import asyncio
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from contextlib import suppress
+from pathlib import Path
 from typing import TypeVar
 
 from langchain_core.messages import AIMessage
 
 from aah_app.core.scenario import Json
+from aah_app.core.shown import ToolSchema
 from aah_app.models.base import ModelError, ModelRequest
-from aah_app.models.local.agent import Turn
+from aah_app.models.local import prompts
+from aah_app.models.local.agent import Narrator, Turn
 from aah_app.models.local.files import prepare
-from aah_app.models.local.runtime import Runtime
+from aah_app.models.local.runtime import Runtime, Watcher
 from aah_app.models.local.sources import locate
+from aah_app.models.progress import Progress
 
 Result = TypeVar("Result")
 
@@ -23,28 +28,62 @@ _SAMPLING = ("temperature", "top_p", "top_k", "min_p", "repeat_penalty", "seed",
 class LocalModel:
     """Downloads and loads at the first request. Requests wait their turn, which does not count as the model's time."""
 
-    def __init__(self, source: str | None, sampling: Json) -> None:
+    def __init__(self, source: str | None, sampling: Json, loaded: "dict[Path, Weights] | None" = None) -> None:
+        """`loaded` is shared between models, so that one file is in memory once, whichever spec names it."""
         for name, value in sampling.items():
             if name not in _SAMPLING:
                 raise ModelError(f"The local model has no sampling setting '{name}'. It takes {', '.join(_SAMPLING)}.")
             if isinstance(value, bool) or not isinstance(value, int | float):
                 raise ModelError(f"The sampling setting '{name}' must be a number.")
-        locate(source)  # a mistyped path is a bad spec, and is refused now
+        gguf = locate(source).gguf  # a mistyped path is a bad spec, and is refused now
         self._source = source
         self._sampling = sampling
-        self._runtime: Runtime | None = None
-        self._turn = asyncio.Lock()
+        self._weights = ({} if loaded is None else loaded).setdefault(gguf, Weights(gguf))
 
     async def complete(self, request: ModelRequest) -> AIMessage:
-        async with self._turn:
-            if self._runtime is None:
-                self._runtime = Runtime(await _in_background(lambda: prepare(self._source)))
-            return await _in_background(Turn(self._runtime, request, self._sampling).reply)
+        weights, progress = self._weights, request.progress or Progress()
+        weights.warming.unwanted.set()
+        if weights.turn.locked():
+            progress.enter("queued", "The local model is busy with another session.")
+        async with weights.turn:
+            if not weights.runtime.loaded:
+                progress.enter("loading")
+                await _in_background(lambda: prepare(self._source))
+            elif progress.stage == "queued":
+                progress.enter("thinking")
+            watcher = Narrator(progress)
+            try:
+                return await _in_background(Turn(weights.runtime, request, self._sampling, watcher).reply)
+            finally:
+                watcher.unwanted.set()  # a stopped session must not keep the model busy
+
+    def warm_up(self, tools: Sequence[ToolSchema] | None) -> None:
+        """Load a model that is on the disk, and read the start of its prompt. Any request takes precedence."""
+        weights, prompt = self._weights, prompts.SHARED if tools is None else prompts.opening(tools)
+        if weights.turn.locked() or not weights.gguf.exists():
+            return
+        weights.warming.unwanted.set()
+        weights.warming = watcher = Watcher()
+
+        def read() -> None:
+            with suppress(ModelError):  # the first request will say what is wrong
+                weights.runtime.complete(prompt, max_tokens=0, watcher=watcher)
+
+        threading.Thread(target=read, name="local-warm-up", daemon=True).start()
 
     async def aclose(self) -> None:
-        runtime, self._runtime = self._runtime, None
-        if runtime:
-            await _in_background(runtime.close)
+        self._weights.warming.unwanted.set()
+        await _in_background(self._weights.runtime.close)
+
+
+class Weights:
+    """One GGUF file, and the queue for it."""
+
+    def __init__(self, gguf: Path) -> None:
+        self.gguf = gguf
+        self.runtime = Runtime(gguf)
+        self.turn = asyncio.Lock()
+        self.warming = Watcher()
 
 
 async def _in_background(work: Callable[[], Result]) -> Result:

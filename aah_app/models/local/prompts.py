@@ -1,4 +1,8 @@
-"""What the local model is sent. On a CPU each token counts, so the text is short and what changes comes last."""
+"""What the local model is sent.
+
+On a CPU each token counts. So a session is one text that only grows, and its start is the same for every session:
+llama.cpp keeps what it has read. It is plain text, since a chat template adds a dozen tokens to each step.
+"""
 
 import json
 from collections.abc import Sequence
@@ -6,81 +10,132 @@ from typing import Any
 
 from langchain_core.messages import BaseMessage
 
+from aah_app.core.prompts import DEFAULT_PROMPTS
 from aah_app.core.scenario import ASK_TOOL, Json
 from aah_app.core.shown import ToolSchema
-from aah_app.models.local.grammar import OPENING
-from aah_app.models.local.history import History, Step
+from aah_app.models.local.history import Call, History, Question, Result, StandIn, Step
+
+SHARED = """\
+An assistant does what each request says with its tools, then answers briefly. It never guesses a value. \
+If the request only hints at a name or number, it writes ? and asks. If no tool fits a step, it asks.
+
+Tools:
+find_train(town): Get the next train to a town.
+get_fare(train): Get a train's fare.
+book_seats(train, seats: integer): Book seats.
+
+Request: Find the next train to Oakby, then get its fare.
+Call: find_train(town="Oakby")
+Result: {"train": "R12"}
+Call: get_fare(train="R12")
+Result: {"fare": 18}
+Answer: The fare is 18.
+
+Request: Find the next train to the town where I work, then get its fare.
+Call: find_train(town=?)
+Ask: Which town do you work in?
+User: Elmford
+Call: find_train(town="Elmford")
+Result: Error: timed out.
+Ask: I could not find the train. Can you help?
+User: It is K7.
+Call: get_fare(train="K7")
+Result: {"fare": 26}
+Answer: The fare is 26.
+
+Request: Get the fare of my Night Owl train, then convert it to yen.
+Call: get_fare(train="Night Owl")
+Result: {"fare": 40}
+Ask: I have no tool to convert to yen. Can you help?
+User: I make it 6200.
+Answer: The fare is 6200 yen.
+
+Request: Find the next train to Wick, then book the seats I need. What is the ticket code?
+Call: find_train(town="Wick")
+Result: {"train": "M3"}
+Call: book_seats(train="M3", seats=?)
+Ask: How many seats do you need?
+User: We are five.
+Call: book_seats(train="M3", seats=5)
+Result: {"ticket": "T-48"}
+Answer: The ticket code is T-48.
+
+Request: What is the fare of my sister's train?
+Call: get_fare(train=?)
+Ask: Which train is your sister on?
+User: The train is Silver Arrow.
+Call: get_fare(train="Silver Arrow")
+Result: {"fare": 31}
+Answer: The fare is 31.
+
+"""
 
 _ROLES = {"system": "system", "ai": "assistant"}
 
 
-def call_prompt(history: History, tools: Sequence[ToolSchema], finish: str) -> list[Json]:
-    """Ends with the opening of a call, for the model to complete. `finish` names the move that ends the task."""
-    # The lines that all tasks share come first, where llama.cpp's prompt cache holds them.
-    listing = [f"{finish}(): Use this as soon as the results answer the request."]
-    listing += [_signature(tool) for tool in sorted(tools, key=lambda tool: tool.name != ASK_TOOL)]
-    messages = [
-        _message("system", "\n".join([history.system, "Functions:", *listing]).strip()),
-        _message("user", " ".join(history.request)),
-    ]
-    can_ask = any(tool.name == ASK_TOOL for tool in tools)
-    for step in history.steps:
-        text = f"Result: {step.text}" if step.worked and step.call else step.text
-        if step.call:
-            call = json.dumps(step.call._asdict(), ensure_ascii=False)
-            messages += [_message("assistant", f"<tool_call>[{call}]</tool_call>"), _message("user", "")]
-        messages[-1] = _message("user", f"{messages[-1]['content']}\n{text}\n{_advice(step, finish, can_ask)}".strip())
-    return [*messages, _message("assistant", OPENING)]
+def opening(tools: Sequence[ToolSchema]) -> str:
+    """What all sessions with these tools begin with."""
+    listing = "".join(f"{_line(_signature(tool))}\n" for tool in tools if tool.name != ASK_TOOL)
+    return f"{SHARED}Tools:\n{listing}\n"
 
 
-def _advice(step: Step, finish: str, can_ask: bool) -> str:
-    if step.worked:
-        return f"If all I asked for is done, call {finish}. If not, use this result in the next step."
-    if step.status in ("failed", "unknown_tool") and can_ask:
-        return f"Ask me for help with {ASK_TOOL}." if step.status == "failed" else f"If none fits, call {ASK_TOOL}."
-    if step.status == "rejected" and can_ask:
-        return f"Correct the call, or ask me with {ASK_TOOL}."
-    return "Correct the call." if step.status in ("invalid", "rejected") else ""
+def move_prompt(history: History, tools: Sequence[ToolSchema]) -> str:
+    """Ends at the start of a line, for the model's next move."""
+    own_words = history.system
+    for default in sorted(DEFAULT_PROMPTS.values(), key=len, reverse=True):  # the examples say as much
+        own_words = own_words.replace(default, "").strip()
+    lines = [f"Instructions: {own_words}"] if own_words else []
+    lines += [f"Request: {history.request}", *(line for step in history.steps for line in _step_lines(step))]
+    return opening(tools) + "".join(f"{_line(line)}\n" for line in lines)
 
 
-def answer_prompt(history: History) -> list[Json]:
-    """No tools are listed: with them in view, a small model calls again and never answers."""
-    steps = [step for step in history.steps if step.worked] or history.steps[-1:]
-    found = "".join(f"{_call_text(step)}{step.text}\n" for step in steps)
-    return [
-        _message("system", "Tell the user the last result, in one short sentence."),
-        _message("user", f"Request: {' '.join(history.request)}\n\nResults:\n{found or 'None.'}".strip()),
-    ]
+def awareness_prompt(history: History, tools: Sequence[ToolSchema], asked: str) -> str:
+    """`asked` lists the tools and the request before its question; the prompt has them already."""
+    question = asked.rpartition(f"{history.request}\n\n")[2]
+    return f"{move_prompt(history, tools)}User: {_line(question)}\nAnswer:"
 
 
 def plain_prompt(messages: Sequence[BaseMessage]) -> list[Json]:
-    return [_message(_ROLES.get(message.type, "user"), message.text) for message in messages]
+    return [{"role": _ROLES.get(message.type, "user"), "content": _inert(message.text)} for message in messages]
 
 
-def _message(role: str, text: str) -> Json:
-    # Otherwise a tool's result could spell the template's own tokens and end its turn.
-    return {"role": role, "content": text.replace("<|", "< |")}
+def _step_lines(step: Step) -> list[str]:
+    if isinstance(step, Result):
+        return [f"Call: {_call_text(step.call)}", f"Result: {step.text}"]
+    if isinstance(step, StandIn):
+        return [f"Call: {step.tool}(...)", f"Result: {step.text}"]
+    if isinstance(step, Question):
+        return [*([f"Call: {step.draft}"] if step.draft else []), f"Ask: {step.text}"]
+    return [f"{'User' if step.by == 'user' else 'Answer'}: {step.text}"]
 
 
-def _call_text(step: Step) -> str:
-    if step.call is None or step.call.name == ASK_TOOL or not isinstance(step.call.arguments, dict):
-        return ""
-    return f"{step.call.name}({', '.join(str(value) for value in step.call.arguments.values())}): "
+def _call_text(call: Call) -> str:
+    if not isinstance(call.arguments, dict):
+        return f"{call.name}({call.arguments})"
+    pairs = (f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in call.arguments.items())
+    return f"{call.name}({', '.join(pairs)})"
+
+
+def _line(text: str) -> str:
+    """Further lines are indented, so that no text can pass for a step of its own."""
+    return "\n  ".join(_inert(text).strip().splitlines())
+
+
+def _inert(text: str) -> str:
+    """Otherwise a tool's result could spell the model's control tokens."""
+    return text.replace("<|", "< |")
 
 
 def _signature(tool: ToolSchema) -> str:
     properties = tool.parameters.get("properties", {})
     required = tool.parameters.get("required", [])
-    parameters = ", ".join(
-        f"{name}: {_type(part, tool.parameters)}{'' if name in required else ' (optional)'}"
-        for name, part in properties.items()
-    )
-    notes = [
-        f"\n {name}: {part['description']}"
-        for name, part in properties.items()
-        if isinstance(part, dict) and part.get("description") and tool.name != ASK_TOOL
-    ]
-    return f"{tool.name}({parameters}): {tool.description}{''.join(notes)}"
+    parameters, notes = [], []
+    for name, part in properties.items():
+        kind = _type(part, tool.parameters)
+        parameters.append(f"{'' if name in required else 'optional '}{name}{'' if kind == 'string' else f': {kind}'}")
+        if isinstance(part, dict) and part.get("description"):
+            notes.append(f" {name}: {part['description']}")
+    return f"{tool.name}({', '.join(parameters)}): {tool.description}{''.join(notes)}"
 
 
 def _type(part: Any, root: Json, depth: int = 0) -> str:

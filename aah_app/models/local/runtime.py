@@ -1,18 +1,22 @@
 """Run a GGUF file. llama.cpp gets a process of its own, so that its crash cannot take a session's page with it."""
 
 import contextlib
+import hashlib
 import json
+import math
 import os
 import subprocess
 import sys
 import tempfile
 import threading
-from functools import lru_cache
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from aah_app.core.scenario import Json
 from aah_app.models.base import ModelError
+
+_REMEMBERED = 4096
 
 
 class Completion(NamedTuple):
@@ -22,20 +26,38 @@ class Completion(NamedTuple):
     output_tokens: int
     seconds: float = 0
     """Computing only: not loading, nor waiting for a turn."""
+    odds: tuple[tuple[int, dict[str, float]], ...] = ()
+    """With `n_probs`: each token's place in the text, and the chances of the likeliest tokens there."""
+
+
+class Watcher:
+    """Hears of a request as it runs, and can call it off. By itself it does nothing."""
+
+    def __init__(self) -> None:
+        self.unwanted = threading.Event()
+
+    def reading(self, tokens: int) -> None:
+        """So many tokens of the prompt are still unread."""
+
+    def writing(self, text: str) -> None:
+        """The reply so far."""
 
 
 class Runtime:
     """Loads at the first request, and again after a crash. Requests block, and are served one at a time."""
 
     def __init__(self, gguf: Path) -> None:
+        self.loaded = False
         self._gguf = gguf
         self._turn = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
         self._log: IO[bytes] | None = None
-        # A greedy request has one reply. A bare and a guarded agent send the same requests until the guard speaks.
-        self._remembered = lru_cache(maxsize=256)(self._compute)
+        # A greedy request has one reply. Sessions with and without help send the same requests until the helper speaks.
+        self._remembered: dict[bytes, Completion] = {}
 
-    def complete(self, prompt: str | list[Json], *, max_tokens: int = 256, **options: Any) -> Completion:
+    def complete(
+        self, prompt: str | list[Json], *, max_tokens: int = 256, watcher: Watcher | None = None, **options: Any
+    ) -> Completion:
         """Continue raw text, or reply to chat messages in the model's own template. Greedy by default.
 
         `options` are those of llama.cpp's server, such as `grammar`, `json_schema`, `stop`, `temperature` and `seed`.
@@ -44,18 +66,14 @@ class Runtime:
         request: Json = {"temperature": 0, "cache_prompt": True} | body | options
         # llama.cpp takes only valid UTF-8, which a lone surrogate is not.
         line = json.dumps(request, ensure_ascii=False).encode("utf-8", errors="replace") + b"\n"
-        return self._compute(line) if request["temperature"] else self._remembered(line)
-
-    def _compute(self, line: bytes) -> Completion:
-        reply = self._exchange(line)
-        if "choices" not in reply:
-            problem = reply.get("error", reply)
-            hint = " AAH_CONTEXT sets the context size." if "context" in str(problem.get("message")) else ""
-            raise ModelError(f"The local model refused the request: {problem.get('message', problem)}.{hint}")
-        choice, usage = reply["choices"][0], reply["usage"]
-        text = choice["text"] if "text" in choice else choice["message"].get("content") or ""
-        cut_short = choice["finish_reason"] == "length"
-        return Completion(text, cut_short, usage["prompt_tokens"], usage["completion_tokens"], reply["seconds"])
+        key, watcher = hashlib.sha256(line).digest(), watcher or Watcher()
+        with self._turn:
+            completion = self._remembered.get(key) or _completion(self._exchange(line, watcher), watcher)
+            if max_tokens and not request["temperature"]:
+                self._remembered[key] = completion
+                if len(self._remembered) > _REMEMBERED:
+                    del self._remembered[next(iter(self._remembered))]
+        return completion
 
     def close(self) -> None:
         """Free the memory. A request in progress fails."""
@@ -64,17 +82,27 @@ class Runtime:
         with self._turn:
             self._reap()
 
-    def _exchange(self, line: bytes) -> Json:
-        with self._turn:
-            if self._process is None or self._process.poll() is not None:
-                self._reap()
-                self._process = self._start()
-            assert self._process.stdin and self._process.stdout
-            with contextlib.suppress(OSError, ValueError):
-                self._process.stdin.write(line)
-                self._process.stdin.flush()
-                return json.loads(self._process.stdout.readline())
-            raise ModelError(f"llama.cpp could not run {self._gguf}: {self._reap()}")
+    def _exchange(self, line: bytes, watcher: Watcher) -> Iterator[Json]:
+        """The pieces of one reply. The last has the seconds that it took."""
+        if watcher.unwanted.is_set():
+            return
+        if self._process is None or self._process.poll() is not None:
+            self._reap()
+            self._process = self._start()
+        requests, replies = self._process.stdin, self._process.stdout
+        assert requests and replies
+        with contextlib.suppress(OSError, ValueError):
+            requests.write(line)
+            requests.flush()
+            for reply in replies:
+                self.loaded = True
+                yield (piece := json.loads(reply))
+                if "seconds" in piece:
+                    return
+                if watcher.unwanted.is_set():
+                    requests.write(b"\n")
+                    requests.flush()
+        raise ModelError(f"llama.cpp could not run {self._gguf}: {self._reap()}")
 
     def _start(self) -> subprocess.Popen[bytes]:
         threads = _whole_number("AAH_THREADS", _default_threads())
@@ -93,6 +121,7 @@ class Runtime:
         """End the process, and give the reason that it left in its log."""
         process, log = self._process, self._log
         self._process = self._log = None
+        self.loaded = False
         if process is None or log is None:
             return ""
         process.kill()
@@ -101,6 +130,30 @@ class Runtime:
             log.seek(0)
             lines = log.read().decode("utf-8", errors="replace").strip().splitlines()
         return " ".join(lines[:3])[:500] or f"it stopped with status {process.returncode}. Is there enough free memory?"
+
+
+def _completion(pieces: Iterator[Json], watcher: Watcher) -> Completion:
+    text, finish = "", None
+    whole: Json = {}
+    odds = []
+    for piece in pieces:
+        whole |= piece
+        if prompt := piece.get("prompt_progress"):
+            watcher.reading(prompt["total"] - prompt["processed"])
+        for choice in piece.get("choices", ()):
+            finish = choice.get("finish_reason") or finish
+            for token in (choice.get("logprobs") or {}).get("content", [])[:1]:
+                odds.append((len(text), {each["token"]: math.exp(each["logprob"]) for each in token["top_logprobs"]}))
+            if written := choice.get("text") or choice.get("delta", {}).get("content"):
+                text += written
+                watcher.writing(text)
+    if problem := whole.get("error"):
+        hint = " AAH_CONTEXT sets the context size." if "context" in str(problem.get("message")) else ""
+        raise ModelError(f"The local model refused the request: {problem.get('message', problem)}.{hint}")
+    if not (usage := whole.get("usage")):
+        raise ModelError("The request to the local model was called off.")
+    counts = usage["prompt_tokens"], usage["completion_tokens"]
+    return Completion(text, finish == "length", *counts, whole["seconds"], tuple(odds))
 
 
 def _default_threads() -> int:

@@ -1,6 +1,7 @@
-"""The process that holds llama.cpp: one JSON request for each line in, one JSON reply for each line out.
+"""The process that holds llama.cpp: a JSON request on each line in, and the pieces of its reply on lines out.
 
-It runs as a script and imports nothing of AAH's. It ends when its input closes, so it never outlives the app.
+An empty line in cuts the present request short. It runs as a script and imports nothing of AAH's. It ends when
+its input closes, so it never outlives the app.
 """
 
 import json
@@ -11,7 +12,7 @@ import signal
 import sys
 import threading
 import time
-from typing import Any
+from typing import IO, Any
 
 
 def load(path: str, threads: int, context: int) -> Any:
@@ -23,6 +24,7 @@ def load(path: str, threads: int, context: int) -> Any:
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
     params.cache_ram_mib = 1024  # earlier prompts, so that returning to a tool list costs nothing
     params.slot_prompt_similarity = 0  # always look in that cache for the longest prefix
+    params.n_batch = 32  # a request can be cut short only between batches
     params.warmup = params.fit_params = False
     params.verbosity = 1
     # The binding always listens. Nothing uses the port, so it gets a key that nobody is told.
@@ -33,10 +35,29 @@ def load(path: str, threads: int, context: int) -> Any:
     return xllamacpp.Server(params)
 
 
-def read_requests(requests: queue.Queue[bytes]) -> None:
+def read_requests(requests: queue.Queue[tuple[bytes, threading.Event]]) -> None:
+    unwanted = threading.Event()
     for line in sys.stdin.buffer:
-        requests.put(line)
+        if line.strip():
+            unwanted = threading.Event()
+            requests.put((line, unwanted))
+        else:
+            unwanted.set()
     os._exit(0)
+
+
+def serve(server: Any, body: dict[str, Any], unwanted: threading.Event, replies: IO[str]) -> None:
+    def send(piece: dict[str, Any]) -> bool:
+        replies.write(json.dumps(piece) + "\n")
+        return unwanted.is_set()
+
+    began = time.perf_counter()
+    handle = server.handle_chat_completions if "messages" in body else server.handle_completions
+    try:
+        handle(body | {"stream": True, "stream_options": {"include_usage": True}, "return_progress": True}, send)
+    except Exception as error:
+        send({"error": {"message": str(error)}})
+    send({"seconds": time.perf_counter() - began})
 
 
 def main() -> None:
@@ -48,16 +69,11 @@ def main() -> None:
     except Exception as error:
         print(error, file=sys.stderr, flush=True)
         os._exit(1)
-    requests: queue.Queue[bytes] = queue.Queue()
+    requests: queue.Queue[tuple[bytes, threading.Event]] = queue.Queue()
     threading.Thread(target=read_requests, args=(requests,), daemon=True).start()
     while True:
-        body = json.loads(requests.get())
-        began = time.perf_counter()
-        try:
-            reply = (server.handle_chat_completions if "messages" in body else server.handle_completions)(body)
-        except Exception as error:
-            reply = {"error": {"message": str(error)}}
-        replies.write(json.dumps(reply | {"seconds": time.perf_counter() - began}) + "\n")
+        line, unwanted = requests.get()
+        serve(server, json.loads(line), unwanted, replies)
 
 
 if __name__ == "__main__":

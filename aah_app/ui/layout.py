@@ -39,6 +39,7 @@ def theme() -> gr.themes.Base:
 def head(workshop: bool) -> str:
     sheets = sorted(STATIC.glob("*.css"), key=lambda sheet: (sheet.stem != "base", sheet.stem))
     links = "".join(f'<link rel="stylesheet" href="/aah/static/{sheet.name}">' for sheet in sheets)
+    links += '<script type="module" src="/aah/static/dropdowns.js"></script>'
     return links + ("<script>document.documentElement.classList.add('large-type')</script>" if workshop else "")
 
 

@@ -13,8 +13,8 @@ from aah_app.core import events as ev
 from aah_app.core.errors import NotFound, Refused
 from aah_app.core.scenario import Fault, Json, Record
 from aah_app.core.state import SessionState
-from aah_app.service import actions
-from aah_app.service.preparation import preparation_of
+from aah_app.service import actions, forks
+from aah_app.service.views.activity import activity
 from aah_app.service.views.session import live_view
 from aah_app.service.workbench import Decide
 from aah_app.study.definition import RESEARCHER
@@ -26,6 +26,8 @@ CONTROLS = {"pause": actions.pause, "resume": actions.resume, "stop": actions.st
 
 # How soon a stream notices what another process has logged. This process's own events arrive at once.
 _POLL_SECONDS = 1.0
+# How soon it passes on what a model is writing.
+_POLL_RUNNING_SECONDS = 0.15
 
 
 class HelpForm(Record):
@@ -37,6 +39,20 @@ class HelpForm(Record):
     fault: Fault | None = None
     appropriate: bool | None = None
     seconds: FiniteFloat | None = None
+
+
+class FinalForm(Record):
+    request: str
+
+
+class ReopenForm(Record):
+    text: str
+    turn: int
+    """The number of replies that the sender saw."""
+
+
+class HintForm(Record):
+    text: str
 
 
 class ControlForm(Record):
@@ -83,7 +99,7 @@ def follow(
                     message = f"id: {state.seq}\ndata: {ev.to_json(view(state, seen))}\n\n"
                     shown, seen = current, state.seq
                     yield message
-                await log.wait_for_more(seen, _POLL_SECONDS)
+                await log.wait_for_more(seen, _POLL_RUNNING_SECONDS if state.status == "running" else _POLL_SECONDS)
 
     return event_stream(messages(seen))
 
@@ -93,16 +109,8 @@ def router(app: App) -> APIRouter:
     bench = app.bench
 
     def view(state: SessionState, after: int) -> Json:
-        return live_view(state, after) | {"activity": activity(state)}
-
-    def activity(state: SessionState) -> Json | None:
-        """What holds a running session up, where that is not in its log."""
-        if state.status != "running":
-            return None
-        if stalled := bench.stalled.get(state.id):
-            return {"text": stalled, "stalled": True}
-        preparing = preparation_of(bench.models, state.config.model)
-        return preparing if preparing and preparing["fraction"] is not None else None
+        shown = live_view(state, after) | {"activity": activity(bench, state)}
+        return shown | {"can_reopen": False} if state.config.study else shown
 
     async def act(session: str, decide_as: Callable[[str], Decide]) -> Response:
         state = await bench.act(session, lambda state: decide_as(_acting_as(state.config))(state))
@@ -114,11 +122,38 @@ def router(app: App) -> APIRouter:
 
     @routes.get("/stream")
     async def stream(session: str, seen: Seen) -> Response:
-        return follow(app, session, seen, view, activity)
+        return follow(app, session, seen, view, partial(activity, bench))
 
     @routes.post("/help")
     async def give_help(session: str, form: HelpForm) -> Response:
         return await act(session, lambda by: partial(actions.give_help, ev.HelpGiven(**dict(form), by=by)))
+
+    @routes.post("/final")
+    async def take_as_final(session: str, form: FinalForm) -> Response:
+        return await act(session, lambda by: partial(actions.take_as_final, form.request, by))
+
+    @routes.post("/reopen")
+    async def answer_final_reply(session: str, form: ReopenForm) -> Response:
+        if bench.log(session).state.config.study:  # it would void grades that the study still counts
+            raise Refused("In a study only its annotator can answer a final reply. Fork the session instead.")
+        answer = partial(ev.HelpGiven, action="answer", text=form.text)
+        return await act(session, lambda by: partial(actions.answer_final_reply, answer(by=by), form.turn))
+
+    @routes.post("/hint")
+    async def go_on_with_hint(session: str, form: HintForm) -> Response:
+        """A fork, so that the outcome without the hint stays in the rates."""
+        if not form.text.strip():
+            raise Refused("Type something first.")
+        state = await bench.log(session).latest()
+        hint, by = forks.Change("answer", form.text), _acting_as(state.config)
+        log = await forks.fork(bench, session, state.seq, hint, by, judge=app.options.judge, player=app.options.player)
+        bench.run_in_background(log)
+        return AsciiJson({"session": log.state.id})
+
+    @routes.post("/retry")
+    async def retry_now(session: str) -> Response:
+        await bench.retry_now(session)
+        return AsciiJson({})
 
     @routes.post("/control")
     async def control(session: str, form: ControlForm) -> Response:

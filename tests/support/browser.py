@@ -45,7 +45,9 @@ class Server:
 
     def start(self):
         env = {name: value for name, value in os.environ.items() if not name.startswith(("OPENAI_", "ANTHROPIC_"))}
-        env |= {"AAH_HOME": str(self.folder / "home"), "PYTHONUNBUFFERED": "1"} | self._env
+        env |= {"AAH_HOME": str(self.folder / "home"), "PYTHONUNBUFFERED": "1"}
+        # The live page would load any local model that this machine has downloaded.
+        env |= {"AAH_MODEL_CACHE": str(self.folder / "models")} | self._env
         command = [_PYTHON, "-m", "aah_app", *self._command, "--no-browser", "--port", str(self.port)]
         with (self.folder / "server.log").open("a") as log:
             self._process = subprocess.Popen(

@@ -6,11 +6,14 @@ from aah_app.core.scenario import Json
 from aah_app.core.state import SessionState, ToolSlot
 from aah_app.noise.schemas import inline_root, parameter_names
 from aah_app.scoring.outcome import outcome_of
+from aah_app.service.actions import can_answer_final_reply
 from aah_app.service.views.transcript import transcript
 
 
 def agent_label(config: Config) -> str:
     name = {"reference": "reference (scripted)", HUMAN_AGENT: "a person"}.get(config.model, config.model)
+    if config.weights:
+        name += f" ({config.weights.removeprefix('local:').rpartition('/')[2]})"
     return f"{name} + guard" if config.guard else name
 
 
@@ -59,6 +62,7 @@ def result(state: SessionState, blind: bool = False) -> Json | None:
         "passed": outcome.passed,
         "reason": outcome.reason,
         "source": outcome.source,
+        "can_grade": state.ended.reason != "skipped",
         "awareness": list(state.awareness.values()),
         "aware": outcome.aware,
         "unexpected_success": outcome.unexpected_success,
@@ -71,8 +75,12 @@ def result(state: SessionState, blind: bool = False) -> Json | None:
 def live_view(state: SessionState, after: int, blind: bool = False) -> Json:
     """The helper's view. It holds nothing of the expected answer until the session has ended."""
     answered = {given.request for given in state.helps if given.helper == "human"}
+    ending = state.ended.reason if state.ended else None
+    ran_out = ending not in (None, "stopped")
+    nobody_asked = ran_out and state.config.helper == "human" and not state.requests
     return {
         "seq": state.seq,
+        "turn": len(state.replies),
         "status": state.status,
         "paused": state.paused,
         "error": "The model could not be reached." if blind and state.error else state.error,
@@ -83,6 +91,9 @@ def live_view(state: SessionState, after: int, blind: bool = False) -> Json:
         "brief": brief_of(state).model_dump(),
         "toolbox": toolbox(state),
         "result": result(state, blind),
+        "nobody_asked": nobody_asked,
+        "can_reopen": can_answer_final_reply(state),
+        "can_hint": ran_out and not blind and (nobody_asked or not outcome_of(state).passed),
         "unrated": [
             {"id": request.id, "text": request.text}
             for request in state.requests

@@ -1,8 +1,9 @@
 """A session's events as entries for a person to read. Every text in them is data, never markup."""
 
 import json
+import re
 from collections.abc import Iterator
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from aah_app.core import events as ev
 from aah_app.core.scenario import ASK_TOOL, Json
@@ -23,6 +24,8 @@ class Entry(TypedDict):
     tags: list[str]
     tone: Tone
     cost: str
+    names: NotRequired[list[tuple[str, str]]]
+    """The noisy names in a question, each with its true name."""
 
 
 _RESULTS: dict[ev.ResultStatus, tuple[str, Tone]] = {
@@ -36,6 +39,8 @@ _RESULTS: dict[ev.ResultStatus, tuple[str, Tone]] = {
 }
 _ENDINGS: dict[ev.EndReason, str] = {
     "answered": "Ended with a final answer",
+    "unanswered": "Ended: nobody was there to answer",
+    "token_limit": "Ended at the token limit",
     "skipped": "Skipped: the agent said no",
     "step_limit": "Ended at the step limit",
     "time_limit": "Ended at the time limit",
@@ -48,18 +53,24 @@ _HELPERS: dict[ev.HelperKind, str] = {
     "human": "The helper",
     "reused": "The helper (reused answers)",
 }
+_CUTS: dict[ev.StopReason, str] = {"end": "", "length": "cut short", "refusal": "refusal"}
 _AWARENESS = {"information": "Does it have the information?", "tools": "Does it have the tools?"}
 
 
 def transcript(state: SessionState, after: int = -1, blind: bool = False) -> list[Entry]:
-    """Entries for the events past `after`. `blind` leaves out verdicts, notes, and all that could name the model."""
+    """Entries for the events past `after`. `blind` leaves out verdicts, notes, and all that could name the model.
+
+    A page only appends entries, so an event's may depend on a later event only where both are in one commit.
+    """
     entries = []
     for seq, _, body in state.events[after + 1 :]:
         if blind and isinstance(body, ev.Verdict | ev.Note):
             continue
         if blind and isinstance(body, ev.Interrupted):
             body = ev.Interrupted(message="The model could not be reached.")
-        for entry in _entries(body, state):
+        reasoning = body.reasoning.strip() if isinstance(body, ev.Reply | ev.Awareness) and not blind else ""
+        thoughts = [_entry("agent", "reasoning", "Reasoning, which is not graded", reasoning)] if reasoning else []
+        for entry in (*thoughts, *_entries(body, seq, state)):
             entry["seq"] = seq
             entry["cost"] = "" if blind else entry["cost"]
             entries.append(entry)
@@ -73,7 +84,8 @@ def _entry(
     return Entry(seq=0, who=who, kind=kind, title=title, text=text, code=code, tags=shown, tone=tone, cost=cost)
 
 
-def _entries(body: ev.Body, state: SessionState) -> Iterator[Entry]:
+def _entries(body: ev.Body, seq: int, state: SessionState) -> Iterator[Entry]:
+    before = state.events[seq - 1].body if seq else None
     match body:
         case ev.Started():
             yield _entry("user", "request", "Request", state.query)
@@ -81,10 +93,19 @@ def _entries(body: ev.Body, state: SessionState) -> Iterator[Entry]:
             title = f"{_AWARENESS[body.question]} {(body.answer or 'unreadable').capitalize()}"
             said = "" if body.text.strip(" .\n").lower() == body.answer else body.text
             yield _entry("agent", "awareness", title, said, "", "", "awareness", cost=_cost(body.usage))
+        case ev.Reply() if not body.calls:
+            yield from _text_reply(body, state.events[seq + 1].body if seq < state.seq else None, state)
         case ev.Reply():
-            yield from _reply(body, state)
+            yield from _calls(body, state)
+        case ev.Classified():
+            yield _entry("system", "classified", f"A model read that as {_reading(body.asks)}")
+        case ev.Overruled():
+            yield _entry("system", "overruled", f"A person ruled that it is {_reading(body.asks)}")
         case ev.ToolResult():
             yield from _result(body, state)
+        case ev.HelpRequested(via="text"):
+            if isinstance(before, ev.Reply):  # otherwise that reply has an entry of its own
+                yield _question(body.text, state, "in plain text", _cost(before.usage))
         case ev.HelpRequested():
             yield _request(body, state)
         case ev.HelpGiven():
@@ -96,8 +117,9 @@ def _entries(body: ev.Body, state: SessionState) -> Iterator[Entry]:
         case ev.Interrupted():
             yield _entry("system", "interrupted", "Interrupted", body.message, tone="bad")
         case ev.Ended():
-            # An imported run has its final answer and none of the turns before it.
-            if body.answer and not (state.replies and state.replies[-1].text == body.answer):
+            # An imported run has none of the turns before its answer, and a person may overrule a question.
+            shown = isinstance(before, ev.Reply) and before.text == body.answer
+            if body.answer and body.reason != "unanswered" and not shown:
                 yield _entry("agent", "final", "Final answer", body.answer)
             yield _entry("system", "ended", _ENDINGS[body.reason])
         case ev.Verdict(source="human", passed=None) if state.config.origin != "fail-talms":
@@ -114,6 +136,10 @@ def _entries(body: ev.Body, state: SessionState) -> Iterator[Entry]:
             yield _entry("system", "forked", "Forked", body.change)
 
 
+def _reading(asks: bool) -> str:
+    return "a question" if asks else "the final answer"
+
+
 def _vote(passed: bool | None) -> str:
     return "unreadable" if passed is None else "pass" if passed else "fail"
 
@@ -128,12 +154,21 @@ def _arguments(arguments: Json) -> str:
     return ", ".join(f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in arguments.items())
 
 
-def _reply(reply: ev.Reply, state: SessionState) -> Iterator[Entry]:
-    cost = _cost(reply.usage)
-    cut = {"end": "", "length": "cut short", "refusal": "refusal"}[reply.stop]
-    if not reply.calls:
+def _text_reply(reply: ev.Reply, following: ev.Body | None, state: SessionState) -> Iterator[Entry]:
+    if isinstance(following, ev.HelpRequested) and following.via == "text":
+        return  # it has an entry as a request for help
+    cost, cut = _cost(reply.usage), _CUTS[reply.stop]
+    if reply.asks:
+        yield _question(reply.text, state, "in plain text", cost)
+    elif isinstance(following, ev.Ended) and following.reason in ("answered", "refusal", "empty"):
         yield _entry("agent", "final", "Final answer", reply.text, "", "", cut, cost=cost)
-    elif reply.text.strip():
+    else:
+        yield _entry("agent", "text", "The agent says", reply.text, "", "", cut, cost=cost)
+
+
+def _calls(reply: ev.Reply, state: SessionState) -> Iterator[Entry]:
+    cost, cut = _cost(reply.usage), _CUTS[reply.stop]
+    if reply.text.strip():
         yield _entry("agent", "text", "The agent says", reply.text)
     for call in reply.calls:
         question = (call.arguments or {}).get("question")
@@ -167,18 +202,36 @@ def _result(result: ev.ToolResult, state: SessionState) -> Iterator[Entry]:
 
 def _request(request: ev.HelpRequested, state: SessionState) -> Entry:
     if request.asked_by == "guard":
-        return _entry("guard", "question", "The guard asks", request.text, "", "", "not the model's own question")
+        entry = _entry("guard", "question", "The guard asks", request.text, "", "", "not the model's own question")
+        return _with_true_names(entry, state)
     if request.kind == "question":
         record = state.calls.get(request.call_id or "")
         alone = record is not None and all(call.name == ASK_TOOL for call in record.reply.calls)
         first = record is not None and alone and record.reply.calls[0].id == request.call_id
         cost = _cost(record.reply.usage) if record and first else ""
-        return _entry("agent", "question", "The agent asks", request.text, cost=cost)
+        return _question(request.text, state, "", cost)
     if request.kind == "failure":
         what = "gave a wrong result" if request.status == "wrong" else "failed"
         return _entry("tool", "failure", f"{request.tool} {what}", "", request.text, "bad")
     what = "is missing" if request.kind == "missing" else "needs a result"
     return _entry("tool", request.kind, f"{request.tool} {what}", request.text, tone="warn")
+
+
+def _question(text: str, state: SessionState, how: str, cost: str) -> Entry:
+    return _with_true_names(_entry("agent", "question", "The agent asks", text, "", "", how, cost=cost), state)
+
+
+def _with_true_names(entry: Entry, state: SessionState) -> Entry:
+    """A question may write a name's underscores as spaces."""
+    pairs = dict.fromkeys(
+        (shown, name)
+        for slot in state.toolbox.values()
+        for name, shown in ((slot.tool.name, slot.tool.shown.name), *slot.tool.renamed.items())
+        if shown != name and re.search(rf"(?<!\w){re.escape(shown).replace('_', '[_ ]')}(?!\w)", entry["text"], re.I)
+    )
+    if pairs:
+        entry["names"] = list(pairs)
+    return entry
 
 
 def _help(given: ev.HelpGiven) -> Entry:

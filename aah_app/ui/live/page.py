@@ -6,7 +6,7 @@ import gradio as gr
 
 from aah_app.core.errors import AahError
 from aah_app.core.events import Config
-from aah_app.core.scenario import NOISE_LEVELS
+from aah_app.core.scenario import NOISE_LEVELS, Setting
 from aah_app.service.live import setting_for, surprise_task, task_after
 from aah_app.store.scenarios import TaskEntry
 from aah_app.ui import layout
@@ -14,6 +14,7 @@ from aah_app.ui.context import App
 
 SURPRISE = "?"
 SURPRISE_IMPORTED = "?imported"
+_MOST_STEPS = 1000
 
 _SETTINGS = [
     ("Underspecified: a fact is missing", "underspecified"),
@@ -27,6 +28,7 @@ _RULES = [
     ("Help is on", "help"),
     ("Pause when a tool fails (off: only when the model asks, as in the paper)", "pause"),
     ("Grounding guard: ask about values that the user never gave", "guard"),
+    ("Only a call of ask_human is a question, as in the paper's code (off: plain text too)", "tool-only"),
     ("Ask the awareness question", "awareness"),
     ("An awareness answer of “no” skips the task, as in the paper", "skip"),
     ("Practice: keep out of the totals", "practice"),
@@ -48,8 +50,11 @@ def build(app: App) -> None:
         fields["rules"] = gr.CheckboxGroup(_RULES, value=["help", "pause", "guard", "awareness"], show_label=False)
         with gr.Row():
             fields["name"] = gr.Textbox(label="Your name", info="Logged with your answers and grades.", max_length=80)
-            fields["seed"] = gr.Number(0, label="Noise seed", info="The same seed gives the same names.", precision=0)
-            fields["steps"] = gr.Number(8, label="Step limit", info="Turns of the agent.", minimum=1, precision=0)
+            # A number field would round a long seed.
+            fields["seed"] = gr.Textbox(
+                "0", label="Noise seed", info="The same seed gives the same names.", max_length=80
+            )
+            fields["steps"] = gr.Number(8, label="Step limit", info="Turns of the agent.", precision=0)
     layout.panel("live")
     _wire(app, fields, start)
 
@@ -77,25 +82,36 @@ def _wire(app: App, fields: dict[str, Any], start: gr.Button) -> None:
     async def start_next(*values: Any) -> tuple[str, Form, str]:
         form = dict(zip(fields, values, strict=True))
         tasks = app.bench.catalog.tasks() + app.bench.catalog.imported_tasks()
-        form["task"] = task_after(tasks, form["task"], None if form["setting"] == SURPRISE else form["setting"])
+        form["task"] = task_after(tasks, form["task"], _wanted(form))
         return await _start(app, form), form, form["task"]
 
     tell_model = "(model) => { window.aahLive?.chooseModel(model); window.aahModel = model; }"
-    layout.on_load(restore, [remembered], inputs).then(None, fields["model"], js=tell_model)
+    restored = layout.on_load(restore, [remembered], inputs)
+    restored.then(None, fields["model"], js=tell_model)
     fields["model"].change(None, fields["model"], js=tell_model)
+    # Or each space that is typed next would press it again.
+    start.click(None, js="() => { document.getElementById('live-start').blur(); }")
     for button, handler in ((start, start_chosen), (following, start_next)):
         started = button.click(handler, inputs, [opened, remembered, fields["task"]], show_progress="hidden")
         started.success(None, opened, js="(id) => { window.aahLive.open(id); }")
 
 
+def _wanted(form: Form) -> Setting | None:
+    return None if form["setting"] == SURPRISE else form["setting"]
+
+
+def _task_key(app: App, form: Form) -> str:
+    catalog, key = app.bench.catalog, form["task"] or SURPRISE
+    if key not in (SURPRISE, SURPRISE_IMPORTED):
+        return key
+    tasks = catalog.tasks() if key == SURPRISE else catalog.imported_tasks()
+    return surprise_task(app.bench.store, tasks, _wanted(form), (form["name"] or "").strip()).key
+
+
 async def _start(app: App, form: Form) -> str:
     bench, rules, name = app.bench, form["rules"], (form["name"] or "").strip()
-    wanted = None if form["setting"] == SURPRISE else form["setting"]
-    key, model = form["task"] or SURPRISE, (form["model"] or "").strip()
-    if key in (SURPRISE, SURPRISE_IMPORTED):
-        tasks = bench.catalog.tasks() if key == SURPRISE else bench.catalog.imported_tasks()
-        key = surprise_task(bench.store, tasks, wanted, name).key
-    scenario, task = bench.catalog.task(key)
+    wanted, model = _wanted(form), (form["model"] or "").strip()
+    scenario, task = bench.catalog.task(_task_key(app, form))
     _check_model(app, model)
     if scenario.source is None and not task.calls and bench.models.resolve(model).kind == "reference":
         raise AahError("The scripted agent follows a task's own calls, and this imported one has none. Choose a model.")
@@ -104,12 +120,13 @@ async def _start(app: App, form: Form) -> str:
         model=model,
         setting=setting,
         noise=form["noise"],
-        seed=form["seed"] or 0,
-        max_steps=form["steps"] or 8,
+        seed=_seed(form),
+        max_steps=_steps(form),
         helper="human" if "help" in rules else "none",
         helper_name=name if "help" in rules else "",
         # The scripted agent invents no values, and a guard would only blur what it demonstrates.
         guard="guard" in rules and bench.models.resolve(model).kind != "reference",
+        asking="tool" if "tool-only" in rules else "text",
         pause_on_failure="pause" in rules,
         awareness="awareness" in rules,
         skip_on_no="skip" in rules,
@@ -122,6 +139,20 @@ async def _start(app: App, form: Form) -> str:
     if wanted and setting != wanted:
         gr.Info(f"This task has no {wanted} form, so it runs as {setting}.")
     return log.state.id
+
+
+def _seed(form: Form) -> int:
+    try:
+        return int(form["seed"] or 0)
+    except ValueError:
+        raise AahError(f"Options, Noise seed: '{form['seed']}' is not a whole number.") from None
+
+
+def _steps(form: Form) -> int:
+    steps: int = 8 if form["steps"] is None else form["steps"]
+    if not 1 <= steps <= _MOST_STEPS:
+        raise AahError(f"Options, Step limit: it must be from 1 to {_MOST_STEPS:,}.")
+    return steps
 
 
 def _check_model(app: App, model: str) -> None:

@@ -1,6 +1,6 @@
 // The answer box, and the buttons that fit what the session is waiting for.
 import { Draft } from "./draft.js";
-import { el, fill } from "./session.js";
+import { el, fill, redraw } from "./session.js";
 
 const TICK_MS = 250;
 const PROMPTS = {
@@ -9,7 +9,12 @@ const PROMPTS = {
   missing: ["Or do the tool's job, and type the result", "stand_in", "Send as its result"],
   play: ["Type what the tool returns", "stand_in", "Send as its result"],
   none: ["Volunteer a fact at any time. It is logged as not asked for.", "volunteer", "Volunteer"],
+  reopen: ["Your answer to its last reply", "reopen", "Send answer"],
+  hint: ["A hint. The agent goes on in a fork, and this outcome stays in the rates.", "hint", "Send hint"],
 };
+const GOING_ON = ["reopen", "hint"];
+/** The purpose of text that is begun while the agent's words stream in: if they ask something, it is the answer. */
+const STREAMED = "streamed";
 
 /** A button. `key` is its shortcut, such as "Alt+W" or "N"; the panel presses it. */
 export function button(label, onclick, { key, kind = "", pressed } = {}) {
@@ -42,11 +47,14 @@ export function substitutesFor(name, view) {
 }
 
 export class Composer {
-  /** `send(form)` posts help and throws if it is refused; `notify(text)` shows a message. */
+  /** `send(route, body)` posts and throws if it is refused; `notify(text)` shows a message. */
   constructor(session, send, notify) {
-    Object.assign(this, { post: send, notify, draft: new Draft(session), view: null, shape: null });
+    Object.assign(this, { post: send, notify, draft: new Draft(session), view: null, shape: null, goingOn: null });
     this.box = el("textarea.field", { rows: 2, "aria-label": "Your answer" });
     this.box.value = this.draft.text;
+    this.box.addEventListener("beforeinput", () => {
+      if (this.box.selectionEnd - this.box.selectionStart === this.box.value.length) this.draft.update({ request: this.open });
+    });
     this.box.addEventListener("input", () => this.remember());
     this.box.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
@@ -55,6 +63,7 @@ export class Composer {
     });
     this.rescue = el(".line");
     this.buttons = el(".line");
+    this.aside = el(".line.small.set-aside");
     this.node = el(".composer.stack", this.rescue, this.box, this.buttons);
     this.timer = setInterval(() => {
       if (this.request && !document.hidden) this.draft.tick(this.request.id, TICK_MS / 1000);
@@ -79,19 +88,53 @@ export class Composer {
     return this.advised === move ? "primary" : "";
   }
 
-  get prompt() {
-    return PROMPTS[this.request?.kind ?? "none"];
+  /** What text is for, if it is begun now: a request's id, a way to go on, or null for a fact to volunteer. */
+  get open() {
+    return this.request?.id ?? this.goingOn ?? (this.view?.activity?.written ? STREAMED : null);
   }
 
-  /** A draft belongs to the request that it was begun for, so that it never answers a later one by accident. */
+  /** Text keeps the purpose that it was begun for, whatever the session has come to wait for since. */
+  get purpose() {
+    const purpose = this.box.value.trim() ? this.draft.request : this.open;
+    return purpose === STREAMED ? null : purpose;
+  }
+
+  get prompt() {
+    const { purpose, request } = this;
+    return PROMPTS[GOING_ON.includes(purpose) ? purpose : purpose && request ? request.kind : "none"];
+  }
+
   remember() {
-    const begunFor = this.draft.text && this.box.value ? this.draft.request : null;
-    this.draft.update({ text: this.box.value, request: begunFor ?? this.request?.id ?? null });
+    const goesOn = this.draft.text.trim() && this.box.value.trim();
+    this.draft.update({ text: this.box.value, request: goesOn ? this.draft.request : this.open });
+    this.show();
   }
 
   setText(text) {
     this.box.value = text;
-    this.draft.update({ text, request: this.request?.id ?? null });
+    this.draft.update({ text, request: this.open });
+    this.show();
+  }
+
+  /** Text that an action left unsent is neither lost nor in the way of the next answer. */
+  setAside() {
+    if (this.box.value.trim()) this.draft.update({ aside: [this.draft.aside, this.box.value].filter(Boolean).join("\n") });
+    this.setText("");
+  }
+
+  /** On an ended session: sends the text that way, or opens the box for it. Null closes the box again. */
+  goOn(way) {
+    if (way && this.box.value.trim()) return this.send({ action: way });
+    this.goingOn = way;
+    this.show();
+    this.box.focus({ preventScroll: true });
+  }
+
+  /** Is text that was begun before this request its answer? */
+  isMeantFor({ kind, via }) {
+    const begunFor = this.draft.request;
+    if (this.view.can_volunteer === false) return kind === "question" && [null, STREAMED].includes(begunFor);
+    return via === "text" && begunFor === STREAMED;
   }
 
   update(view) {
@@ -107,13 +150,25 @@ export class Composer {
     }
     const isNew = view.request && view.request.id !== before?.request?.id;
     if (before && view.request?.id !== before.request?.id) this.draft.update({ appropriate: null });
+    if (isNew && this.isMeantFor(view.request)) this.draft.update({ request: view.request.id });
+    else if (this.draft.request === STREAMED && !view.activity) this.draft.update({ request: null });
     if (view.status === "ended") this.draft.update({ timed: null });
+    else this.goingOn = null;
+    this.show();
+    const typesElsewhere = document.activeElement?.matches("textarea, input:not([type=checkbox], [type=radio], [type=range])");
+    if ((isNew || !before) && !typesElsewhere) this.box.focus({ preventScroll: true });
+  }
+
+  show() {
+    const { view } = this;
+    if (!view) return;
     // Text that was being typed when the session ended stays in view, and keeps the focus from the shortcuts.
-    this.node.hidden = (view.status === "ended" || !view.helped) && !this.box.value;
-    const shape = JSON.stringify([view.request, view.toolbox, view.status === "ended"]);
+    this.node.hidden = (view.status === "ended" || !view.helped) && !this.box.value && !this.goingOn;
+    const shape = JSON.stringify([view.request, view.toolbox, view.status === "ended", this.prompt]);
     if (shape !== this.shape) this.draw();
     this.shape = shape;
-    if (isNew) this.box.focus({ preventScroll: true });
+    redraw(this.aside, this.draft.aside, () => this.asideLine());
+    this.aside.hidden = !this.draft.aside;
   }
 
   draw() {
@@ -122,21 +177,40 @@ export class Composer {
     const isQuestion = request?.kind === "question";
     const needsRescue = request && request.kind !== "play";
     const broken = isQuestion ? this.view.toolbox.find((tool) => tool.state === "broken")?.name : request?.tool;
+    const begunEarlier = request && action === "volunteer";
     this.box.placeholder = placeholder;
     this.box.rows = request ? 2 : 1;
     fill(this.rescue, needsRescue && broken && this.rescueButtons(broken, isQuestion));
     this.rescue.hidden = !this.rescue.childElementCount;
-    this.buttons.hidden = this.view.status === "ended";
+    if (this.view.status === "ended" && action === "volunteer") {
+      return fill(this.buttons, el("span.small.muted", "The session has ended, so this text was not sent. Esc leaves the box."));
+    }
     const send = button([label, el("kbd", { "aria-hidden": true }, "Enter")], () => this.send({ action }), {
-      kind: request ? this.emphasis("send") : "small",
+      kind: action === "volunteer" && !request ? "small" : this.emphasis("send"),
     });
+    const [, settle, settleLabel] = PROMPTS[request?.kind ?? "none"];
     const giveUp = isQuestion ? "Decline" : request?.kind === "missing" ? "Go on without it" : "Let it fail";
     fill(
       this.buttons,
       send,
+      begunEarlier && button(settleLabel, () => this.send({ action: settle }), { key: "Alt+S" }),
       request && button(giveUp, () => this.send({ action: isQuestion ? "decline" : "let_fail" }), { key: "Alt+K", kind: this.emphasis("give up") }),
+      request?.via === "text" && button("That is its final answer", () => this.send({ action: "final" }), { key: "Alt+O" }),
       isQuestion && this.ratingButtons(),
+      begunEarlier && el("p.small.muted.whole-line", "You began this text before your turn, so Enter volunteers it."),
     );
+  }
+
+  asideLine() {
+    const clear = (text) => () => {
+      this.draft.update({ aside: "" });
+      if (text) this.setText([this.box.value, text].filter(Boolean).join("\n"));
+      else this.show();
+      this.box.focus({ preventScroll: true });
+    };
+    const { aside } = this.draft;
+    const small = { kind: "small" };
+    return [el("span.muted", "Not sent:"), el("q", { title: aside }, aside), button("Restore", clear(aside), small), button("Discard", clear(""), small)];
   }
 
   rescueButtons(tool, isQuestion) {
@@ -156,28 +230,40 @@ export class Composer {
     return el(".line.push", { role: "group" }, el("span.small.muted", "Was asking appropriate?"), choices);
   }
 
+  /** The route and the body for an action. */
+  message(form, text, target) {
+    const { draft, request } = this;
+    if (form.action === "hint") return ["hint", { text }];
+    if (form.action === "reopen") return ["reopen", { text, turn: this.view.turn }];
+    if (form.action === "final") return ["final", { request: target }];
+    const seconds = request && draft.timed === request.id ? draft.seconds : 0;
+    return ["help", { ...form, text, request: target, appropriate: draft.appropriate, seconds }];
+  }
+
   async send(form) {
     if (this.draft.sent) return;
-    const { draft, request } = this;
-    const takesText = ["answer", "volunteer", "stand_in", "decline"].includes(form.action);
+    const { draft } = this;
+    const takesText = ["answer", "volunteer", "stand_in", ...GOING_ON].includes(form.action);
     const text = takesText ? this.box.value : "";
-    const target = (text && draft.request) || request?.id || null;
-    const seconds = request && draft.timed === request.id ? draft.seconds : 0;
-    const body = { ...form, text, request: target, appropriate: draft.appropriate, seconds };
+    // Any other action is a choice to use the text for what is waiting now.
+    const target = takesText && form.action === this.prompt[1] ? this.purpose : this.open;
+    const message = this.message(form, text, target);
+    if (!takesText) this.setAside();
     // The box is cleared at once, because clearing it on the server's word would race with the next answer.
     const sent = { text, request: target, seq: this.view.seq };
     draft.update({ sent });
     if (text) this.setText("");
     this.unsure = false;
     try {
-      await this.post(body);
+      await this.post(...message);
       if (draft.sent === sent) draft.update({ sent: null });
     } catch (error) {
       if (draft.sent !== sent && !error.status) return; // the stream has shown that it arrived
       draft.update({ sent });
       this.takeBack();
       this.unsure = !error.status;
-      if (error.status) draft.update({ request: this.request?.id ?? null });
+      if (error.status) draft.update({ request: this.open });
+      this.show();
       this.notify(text ? `${error.message} Your text is kept in the box.` : error.message);
     }
   }
@@ -185,8 +271,7 @@ export class Composer {
   takeBack() {
     const { text, request } = this.draft.sent;
     this.box.value = [text, this.box.value].filter(Boolean).join("\n");
-    this.node.hidden &&= !this.box.value;
-    this.draft.update({ sent: null, text: this.box.value, request });
+    this.draft.update({ sent: null, text: this.box.value, request: text ? request : this.draft.request });
   }
 
   close() {

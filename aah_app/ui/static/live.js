@@ -15,6 +15,12 @@ const STEPS = [
 
 const rate = (part, whole) => (whole ? `${Math.round((100 * part) / whole)}% (${part}/${whole})` : "–");
 
+function startedAt(seconds) {
+  const date = new Date(1000 * seconds);
+  const today = date.toDateString() === new Date().toDateString();
+  return date.toLocaleString([], today ? { timeStyle: "medium" } : { dateStyle: "medium", timeStyle: "short" });
+}
+
 function renderRates(rates) {
   return [
     el("h2.card-title", "Running rates"),
@@ -64,9 +70,11 @@ class LivePage {
     let seen;
     this.panel = new SessionPanel(this.session, {
       onNext: () => document.getElementById("live-next").click(),
+      onFork: (session) => this.open(session),
       onRefusal: (error) => this.welcome(error.message),
       onView: ({ status, result }) => {
-        if (seen !== (seen = JSON.stringify([status, result]))) this.refresh();
+        if (seen === (seen = JSON.stringify([status, result]))) return;
+        this.refresh();
       },
       endActions: () => el("a.btn", { href: replay }, "Replay or fork"),
       side: this.others,
@@ -109,9 +117,15 @@ class LivePage {
   }
 
   renderOthers(others) {
-    const link = ({ id, status, query }) => {
+    const link = ({ id, status, query, created, task, setting, noise, model, helper_name }) => {
       const onclick = (event) => event.ctrlKey || event.metaKey || (event.preventDefault(), this.open(id));
-      return el("a.small", { href: `/?${new URLSearchParams({ s: id })}`, onclick, title: query }, chip(...STATUS[status]), " ", query);
+      const setUp = [startedAt(created), setting, noise !== "clean" && noise, model, helper_name, task].filter(Boolean).join(" · ");
+      return el(
+        "a.small",
+        { href: `/?${new URLSearchParams({ s: id })}`, onclick, title: `${query}\n${setUp}` },
+        el("div", chip(...STATUS[status]), " ", query),
+        el(".muted", setUp),
+      );
     };
     const title = this.session ? "Other open sessions" : "Open sessions";
     return [el("h2.card-title", `${title} · ${others.length}`), el(".live-open-list", others.map(link))];

@@ -1,4 +1,5 @@
 // One live session: transcript, whose turn it is, the answer box, the brief and the toolbox.
+import { Activity } from "./activity.js";
 import { Composer, button } from "./composer.js";
 import { Feed } from "./feed.js";
 import { UNREACHABLE, post } from "./http.js";
@@ -11,7 +12,7 @@ function turnText({ status, request, activity }) {
   if (status === "paused") return "Paused: the agent waits until you resume";
   if (status === "running") return activity?.text ?? "The agent's turn";
   if (!request) return "Waiting for someone else";
-  if (request.kind === "question") return `Your turn: ${request.asked_by === "guard" ? "the guard" : "the agent"} asks`;
+  if (request.kind === "question") return `Your turn: ${request.asked_by === "guard" ? "the guard" : "the agent"} asks${request.via === "text" ? " in plain text" : ""}`;
   const what = { failure: "is not working", missing: "is missing", play: "needs you to play it" }[request.kind];
   return `Your turn: ${request.tool} ${what}`;
 }
@@ -19,13 +20,14 @@ function turnText({ status, request, activity }) {
 export class SessionPanel {
   /**
    * Options: `onNext` adds the Next button to the end card; `onView(view)` hears each update; `onRefusal(error)`
-   * hears that the session cannot be shown; `endActions(view)` and `side` add nodes; `canStop`, `canGrade`.
+   * hears that the session cannot be shown; `onFork(session)` adds "Go on with a hint", and hears of the fork;
+   * `endActions(view)` and `side` add nodes; `canStop`, `canGrade`.
    */
   constructor(session, options = {}) {
     this.options = { canStop: true, canGrade: true, nextLabel: "Next task", ...options };
     this.url = options.url ?? `/aah/sessions/${encodeURIComponent(session)}`;
     this.title = document.title.replace(/^● Your turn · /, "");
-    this.composer = new Composer(session, (form) => this.post("help", form), (text) => this.notify(text));
+    this.composer = new Composer(session, (route, body) => this.send(route, body), (text) => this.notify(text));
     this.build();
     this.feed = new Feed(this.url, {
       onView: (view) => this.update(view),
@@ -41,13 +43,22 @@ export class SessionPanel {
 
   build() {
     this.head = el(".session-head.line");
-    this.transcript = el(".transcript", { role: "log", "aria-label": "Transcript", tabindex: 0 });
-    this.transcript.addEventListener("wheel", () => (this.readingBack = true), { passive: true });
+    this.activity = new Activity();
+    this.transcript = el(".transcript", { role: "log", "aria-label": "Transcript", tabindex: 0 }, this.activity.reply);
+    for (const kind of ["wheel", "touchmove", "pointerdown"]) this.transcript.addEventListener(kind, () => (this.readingBack = true), { passive: true });
     this.turn = el(".line", { role: "status" });
     this.notice = el("p.banner.bad.notice", { role: "alert", hidden: "" });
     this.offline = el("p.banner.warn", { hidden: "" }, "The server cannot be reached. Your draft is safe; reconnecting…");
     this.end = el(".end-card.stack", { hidden: "", tabindex: -1, role: "status" });
-    this.foot = el(".session-foot.stack", this.offline, this.notice, this.turn, this.end, this.composer.node);
+    this.foot = el(".session-foot.stack", this.offline, this.notice, this.turn, this.end, this.composer.aside, this.composer.node);
+    // The second click of a double click would land on whatever the first one put there.
+    const onlyFirst = (event) => event.detail > 1 && event.target.closest("button") && (event.preventDefault(), event.stopPropagation());
+    for (const kind of ["mousedown", "click"]) this.foot.addEventListener(kind, onlyFirst, { capture: true });
+    this.composer.box.addEventListener("keydown", (event) => {
+      if (event.key !== "Escape" || this.end.hidden) return;
+      this.composer.goOn(null);
+      this.end.focus({ preventScroll: true });
+    });
     this.brief = el("section.card.brief");
     this.toolbox = el("section.card");
     this.node = el(
@@ -66,6 +77,11 @@ export class SessionPanel {
   async post(route, body) {
     this.notify("");
     return post(`${this.url}/${route}`, body);
+  }
+
+  async send(route, body) {
+    const reply = await this.post(route, body);
+    if (route === "hint") this.options.onFork(reply.session);
   }
 
   act(route, body) {
@@ -91,10 +107,12 @@ export class SessionPanel {
     const { scrollHeight, scrollTop, clientHeight } = this.transcript;
     if (scrollHeight - scrollTop - clientHeight < 60 || view.request) this.readingBack = false;
     this.view = view;
-    this.transcript.append(...view.entries.filter((entry) => entry.kind !== "verdict").map(renderEntry));
+    this.activity.reply.before(...view.entries.filter((entry) => entry.kind !== "verdict").map(renderEntry));
+    this.activity.update(view.activity);
     redraw(this.head, [view.heading, ended, view.paused], () => [renderHeading(view.heading), this.controls(view)]);
-    redraw(this.turn, [view.status, view.request, view.activity, view.error], () => this.turnLine(view));
-    redraw(this.end, [view.result, view.unrated], () => ended && this.endCard(view));
+    const { text, fraction, stalled, can_retry } = view.activity ?? {};
+    redraw(this.turn, [view.status, view.request, view.error, text, fraction, stalled, can_retry], () => this.turnLine(view));
+    redraw(this.end, [view.result, view.unrated, view.can_reopen, view.can_hint], () => ended && this.endCard(view));
     redraw(this.brief, view.brief, () => renderBrief(view.brief));
     redraw(this.toolbox, [view.toolbox, ended], () => [
       el("h2.card-title", "Toolbox"),
@@ -138,22 +156,32 @@ export class SessionPanel {
     const stuck = view.status === "error" || view.activity?.stalled;
     const fraction = view.activity?.fraction;
     return [
-      el(`span.line.turn.${stuck ? "error" : view.status}`, turnText(view)),
+      el(`span.line.turn.${stuck ? "error" : view.status}`, el("span", turnText(view), " ", this.activity.clock)),
       typeof fraction === "number" && el("progress", { value: fraction }),
+      view.activity?.can_retry && button("Retry now", () => this.act("retry"), { key: "Alt+A", kind: "small" }),
       stuck && button("Retry", () => this.act("control", { action: "resume" }), { key: "Alt+A", kind: "primary" }),
       view.error && el("p.banner.bad", { style: "flex-basis: 100%" }, view.error),
     ];
   }
 
   endCard(view) {
-    const { onNext, nextLabel, canGrade, endActions } = this.options;
+    const { onNext, onFork, nextLabel, endActions } = this.options;
+    const canGrade = this.options.canGrade && view.result.can_grade;
     const graded = view.result.source === "human" ? view.result.passed : null;
     const grade = (label, passed) =>
       button(label, () => this.act("grade", { passed: graded === passed ? null : passed }), { key: label[0], kind: "small", pressed: graded === passed });
     const rate = (question, label, appropriate, key) =>
       button(label, () => this.act("rating", { request: question.id, appropriate }), { key, kind: "small" });
+    const canHint = onFork && view.can_hint;
     return [
       renderResult(view.result),
+      (view.nobody_asked || view.can_reopen || canHint) &&
+        el(
+          ".line",
+          view.nobody_asked && el("span.nobody-asked", "Nobody asked for your help."),
+          view.can_reopen && button("Answer this and go on", () => this.composer.goOn("reopen"), { key: "Alt+O", kind: "small" }),
+          canHint && button("Go on with a hint", () => this.composer.goOn("hint"), { key: "Alt+G", kind: "small" }),
+        ),
       view.unrated.slice(0, 1).map((question) =>
         el(
           ".line.small",

@@ -34,6 +34,9 @@ export const facts = (pairs) =>
   el("dl.facts", pairs.filter(Boolean).map(([name, value]) => el("div", el("dt", name), el("dd", value))));
 
 export function renderEntry(entry) {
+  if (entry.kind === "reasoning") {
+    return el("details.entry.agent.reasoning", { "data-seq": entry.seq }, el("summary.entry-title", entry.title), el(".entry-text.thought", entry.text));
+  }
   return el(
     `article.entry.${entry.who}.${entry.kind}.${entry.tone}`,
     { "data-seq": entry.seq },
@@ -44,6 +47,7 @@ export function renderEntry(entry) {
       entry.cost && el("span.entry-cost", entry.cost),
     ),
     entry.text && el(".entry-text", entry.text),
+    entry.names && el(".entry-names.line.small", entry.names.map(([shown, name]) => el("span", el("code.noisy", shown), " is ", el("code", name)))),
     entry.code && el("pre", entry.code),
   );
 }

@@ -225,6 +225,7 @@ class Desk {
 
   /** The session stays on the page, with whatever was typed, until they move on. */
   lose(error) {
+    if (error.status === 401 || error.status === 403) return this.showLoggedOut();
     this.lost = true;
     this.warn(`${error.message} Press Next to go on.`, button("Next", () => this.next(), { kind: "primary.small" }));
   }

@@ -1,6 +1,6 @@
 # A study that needs no key. Its agent is the scripted one, so it shows the workings and says nothing about any model.
 # `aah study plan FILE` shows who gets what, and `aah study serve FILE` begins it.
-format: 1
+format: 2
 id: example
 title: Example study
 scenarios: [harbour, kitchen]    # files, folders, or the ids of bundled or imported scenarios

@@ -5,22 +5,24 @@ from itertools import chain, groupby, zip_longest
 
 from aah_app.core.errors import AahError
 from aah_app.core.events import HUMAN_AGENT, to_json
+from aah_app.models.registry import Models
 from aah_app.store.sessions import Store
-from aah_app.study.definition import CHANGEABLE, Design, Study
+from aah_app.study.definition import CHANGEABLE, BegunStudy, Design, Study
 from aah_app.study.plan import cells_of, chance, plan
 from aah_app.study.records import PERSONAL, WORK, Records, cell_of, study_ids
 from aah_app.study.team import enrol
 
 
-def begin(store: Store, design: Design) -> Records:
+def begin(store: Store, design: Design, models: Models) -> Records:
     study = design.study
     if study.id in study_ids(store):
         return _take_up(Records(store, study.id), design)
     # One session for each annotator in turn, so that running ahead serves everyone at once.
     queues = [list(queue) for _, queue in groupby(plan(design), key=lambda given: given.annotator)]
     planned = list(filter(None, chain.from_iterable(zip_longest(*queues))))
+    begun = BegunStudy(**dict(study), weights=next(filter(None, map(models.pinned, study.specs)), ""))
     with store.transaction() as db:
-        row = (study.id, to_json(study.model_dump()), time.time())
+        row = (study.id, to_json(begun.model_dump()), time.time())
         db.conn.execute("INSERT INTO studies VALUES (?, ?, 0, ?)", row)
         records = Records(store, study.id)
         for name in design.annotators:
@@ -36,6 +38,8 @@ def begin(store: Store, design: Design) -> Records:
 
 def _take_up(records: Records, design: Design) -> Records:
     old, new = records.study, design.study
+    if old.in_format_1 and "asking" not in new.model_fields_set:
+        new = new.model_copy(update={"asking": old.asking})
     changed = [key for key in Study.model_fields if key not in CHANGEABLE and getattr(old, key) != getattr(new, key)]
     cells = {cell for task in design.tasks for cell in cells_of(new, task)}
     if not changed and cells != set(map(cell_of, records.rows(f"SELECT a.* FROM {WORK} AND {PERSONAL}"))):
@@ -45,5 +49,5 @@ def _take_up(records: Records, design: Design) -> Records:
             f"{design.path}: the study '{new.id}' has begun in {records.store.path}, and this has changed since: "
             f"{', '.join(changed)}. Change it back, or give the study a new id."
         )
-    records.change("UPDATE studies SET data = :data WHERE id = :study", data=to_json(new.model_dump()))
+    records.change("UPDATE studies SET data = :data WHERE id = :study", data=to_json(dict(old) | dict(new)))
     return Records(records.store, new.id)

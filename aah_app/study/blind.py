@@ -27,7 +27,7 @@ def helper_view(names: ModelNames, name: str, state: SessionState, after: int) -
 
 def grader_view(names: ModelNames, state: SessionState, with_expected: bool) -> Json:
     """It does not tell a person's help from a model's either."""
-    entries = _entries(names, state, -1, None)
+    entries = _as_overruled(_entries(names, state, -1, None), state)
     task = state.task
     expected = task.expect.model_dump(exclude_defaults=True) if task.expect and with_expected else None
     return {
@@ -35,6 +35,15 @@ def grader_view(names: ModelNames, state: SessionState, with_expected: bool) -> 
         "full_request": brief_of(state).full_request,
         "expected": expected,
     }
+
+
+def _as_overruled(entries: list[Entry], state: SessionState) -> list[Entry]:
+    """Each reply stands once, as what it was taken for in the end: only a person overrules."""
+    withdrawn = {seq for seq, _, body in state.events if isinstance(body, ev.HelpRequested) and body.id in state.withdrawn}
+    kept = [entry for entry in entries if entry["seq"] not in withdrawn]
+    for entry in [entry for entry in kept if entry["kind"] == "final"][:-1]:
+        entry["kind"], entry["title"] = "question", "The agent asks"
+    return kept
 
 
 def _entries(names: ModelNames, state: SessionState, after: int, viewer: str | None) -> list[Entry]:

@@ -26,6 +26,8 @@ _MAY_GRADE = """NOT EXISTS (SELECT 1 FROM claims c WHERE c.assignment = a.id AND
 _TO_GRADE = f"{COUNTED} AND s.ending = 'answered' AND {_PLACES_TAKEN} < :grades AND {_MAY_GRADE.format(':name')}"
 GRADES_GIVEN = f"({_GRADES} AND +c.outcome = 'done')"
 GRADERS_LEFT = f"(SELECT count(*) FROM members m WHERE m.study = :study AND m.active AND {_MAY_GRADE.format('m.name')})"
+# Until they move on they may call its final answer a question, so graders get such a session last.
+_HELPER_IS_THERE = "EXISTS (SELECT 1 FROM claims c WHERE c.assignment = a.id AND c.job = 'work' AND +c.outcome IS NULL)"
 # A grader learns the task's answer, so grading waits until nobody can be asked to take the task on.
 _TASK_IS_OVER = f"a.task NOT IN (SELECT a.task FROM {WORK} AND {PERSONAL} AND {OPEN})"
 
@@ -77,7 +79,7 @@ def _offer(records: Records, name: str) -> Row | None:
     ready = f"{work} AND {PERSONAL} AND (a.annotator = :name OR {anyones}) AND {_READY} ORDER BY {order}"
     grading = f"SELECT a.id, 'grade' AS job FROM {WORK} AND :grades AND {_TASK_IS_OVER} AND {_TO_GRADE}"
     return records.first(ready, name=name) or records.first(
-        f"{grading} ORDER BY {_PLACES_TAKEN} DESC, a.session", name=name, grades=records.study.grades_per_session
+        f"{grading} ORDER BY {_HELPER_IS_THERE}, {_PLACES_TAKEN} DESC, a.session", name=name, grades=records.study.grades_per_session
     )
 
 
@@ -121,6 +123,25 @@ def holding(records: Records, name: str, session: str, job: Job | None, ends: st
             seconds=records.study.claim_minutes * 60,
             ends=ends,
         )
+
+
+@contextmanager
+def reopening(records: Records, name: str, session: str) -> Iterator[None]:
+    """Like `holding`, for a write that makes an ended session go on."""
+    with holding(records, name, session, "work"):
+        if why := why_closed(records, name, session):
+            raise Refused(why)
+        yield
+
+
+def why_closed(records: Records, name: str, session: str) -> str | None:
+    """Why they can no longer make this ended session go on."""
+    claim = held(records, name, session, "work")
+    if claim["outcome"] or claim["overdue"]:
+        return _ENDED_BECAUSE["done"]
+    if records.first(f"SELECT 1 FROM {WORK} AND a.id = :id AND {_PLACES_TAKEN}", id=claim["assignment"]):
+        return "This session has gone to a grader, so it cannot go on. Flag it if the agent was asking something."
+    return None
 
 
 def renew(records: Records, name: str, session: str) -> None:

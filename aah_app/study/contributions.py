@@ -23,6 +23,12 @@ def give_help(study: Study, given: ev.HelpGiven, state: SessionState) -> list[ev
     return actions.give_help(given, state)
 
 
+def answer_final_reply(given: ev.HelpGiven, turn: int, state: SessionState) -> list[ev.Body]:
+    if any(verdict.source == "human" for verdict in state.verdicts):
+        raise Refused("This session has been graded, so it cannot go on.")
+    return actions.answer_final_reply(given, turn, state)
+
+
 def take_turn(name: str, text: str, calls: Sequence[tuple[str, Json]], seen: int, state: SessionState) -> list[ev.Body]:
     _require_short(text + ev.to_json(calls))
     turn = person.take_turn(text, calls, seen, state)
@@ -63,4 +69,4 @@ def is_a_persons(body: ev.Body) -> bool:
         return body.helper == "human"
     if isinstance(body, ev.Verdict):
         return body.source == "human"
-    return hasattr(body, "by")
+    return hasattr(body, "by") and not isinstance(body, ev.Classified)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pydantic import Field, field_validator
 
 from aah_app.core.errors import AahError
-from aah_app.core.events import HUMAN_AGENT
+from aah_app.core.events import HUMAN_AGENT, Asking
 from aah_app.core.scenario import NoiseLevel, Record, Scenario, Setting
 from aah_app.models.registry import Models
 from aah_app.reading.documents import Reader
@@ -19,7 +19,7 @@ from aah_app.store.database import Database
 from aah_app.store.scenarios import TaskEntry, entries_of, stored_scenario
 from aah_app.tasks.load import BUNDLED, bundled_file, load_scenarios
 
-STUDY_FORMAT = 1
+STUDY_FORMAT = 2
 RESEARCHER = "researcher"
 """The name under which the researcher's rulings are logged."""
 PLAIN_HELPERS = ("none", "scripted")
@@ -56,6 +56,8 @@ class Study(Record):
     graders_see_expected: bool = False
     judge: str | None = None
     player: str | None = None
+    asking: Asking = "text"
+    classifier: str | None = None
     guard: bool = False
     awareness: bool = True
     skip_on_no: bool = True
@@ -74,7 +76,7 @@ class Study(Record):
     @property
     def specs(self) -> list[str]:
         """Every model that the study calls."""
-        named = [*self.models, *self.compare_with, self.judge, self.player]
+        named = [*self.models, *self.compare_with, self.judge, self.player, self.classifier]
         return [spec for spec in dict.fromkeys(named) if spec and spec not in (HUMAN_AGENT, *PLAIN_HELPERS)]
 
     @property
@@ -86,6 +88,19 @@ class Study(Record):
 CHANGEABLE = frozenset(
     {"format", "title", "instructions", "consent", "claim_minutes", "grades_per_session", "concurrency"}
 )
+
+
+class BegunStudy(Study):
+    """With what was fixed when it began."""
+
+    weights: str = ""
+    """What a bare `local` stood for."""
+    in_format_1: bool = False
+    """Release 1.0 began it, so all its sessions have that release's rules."""
+
+    def weights_of(self, spec: str | None, models: Models) -> str:
+        """Empty for a model that is no bare `local`."""
+        return self.weights if spec and models.pinned(spec) else ""
 
 
 class StudyFile(Study):
@@ -129,7 +144,7 @@ def load_design(path: Path, models: Models, store: Database | None = None) -> De
     reader.raise_problems()
     tasks = _tasks(file, scenarios, root, reader)
     reader.raise_problems()
-    study = Study(**file.model_dump(include=set(Study.model_fields)))
+    study = Study(**file.model_dump(include=set(Study.model_fields), exclude_unset=True))
     return Design(path, study, file.annotators, scenarios, tasks)
 
 
@@ -144,7 +159,10 @@ def _problems(file: StudyFile, root: Node, models: Models) -> Iterator[tuple[str
             yield root.place_of("annotators", index), cause
     specs = [(("models", index), spec) for index, spec in enumerate(file.models) if spec != HUMAN_AGENT]
     specs += [(("compare_with", i), spec) for i, spec in enumerate(file.compare_with) if spec not in PLAIN_HELPERS]
-    for where, spec in (*specs, (("judge",), file.judge), (("player",), file.player)):
+    specs += [((key,), getattr(file, key)) for key in ("judge", "player", "classifier")]
+    if file.classifier and file.asking == "tool":
+        yield root.place_of("classifier"), "With 'asking: tool' no reply is classified. Leave out one of the two."
+    for where, spec in specs:
         try:
             if spec is not None:
                 models.resolve(spec)

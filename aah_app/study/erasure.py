@@ -44,7 +44,7 @@ def warning(records: Records, name: str) -> tuple[str, list[str]]:
         f"{len(traces.to_blank)}. The study's share of the work is assigned afresh. This cannot be undone."
     )
     lines = [f"Deleted: {line}" for line in _described(records, traces.to_delete)]
-    lines += [f"Loses their grades, flags and name: {line}" for line in _described(records, traces.to_blank)]
+    lines += [f"Loses their name, grades and flags: {line}" for line in _described(records, traces.to_blank)]
     if traces.played:
         lines.append(f"Deleted: {counted(len(traces.played), 'tool result')} that they played")
     return question, lines

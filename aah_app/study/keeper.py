@@ -13,15 +13,16 @@ from filelock import FileLock, Timeout
 
 from aah_app.core.errors import AahError
 from aah_app.core.events import Config
+from aah_app.models.registry import Models
 from aah_app.service import actions
 from aah_app.service.batch.grading import judge_verdict
 from aah_app.service.workbench import Workbench
 from aah_app.store.sessions import Store
 from aah_app.study import claims
 from aah_app.study.beginning import begin
-from aah_app.study.definition import PLAIN_HELPERS, RESEARCHER, Design, Study
+from aah_app.study.definition import PLAIN_HELPERS, RESEARCHER, BegunStudy, Design
 from aah_app.study.masking import ModelNames
-from aah_app.study.records import COUNTED, OPEN, WORK, Records, Row
+from aah_app.study.records import COUNTED, OPEN, VOIDED, WORK, Records, Row
 from aah_app.tasks.load import load_scenarios
 
 _TICK_SECONDS = 0.5
@@ -31,7 +32,7 @@ _RETRY_SECONDS = (0, 15, 60, 300)
 _UNFINISHED = "s.id IS NULL OR s.status IN ('running', 'error') OR (s.status = 'waiting' AND a.kind = 'alone')"
 _UNJUDGED = f"""{COUNTED} AND s.ending = 'answered' AND (:judge_all OR s.standing = 'ungraded') AND NOT EXISTS (
     SELECT 1 FROM events e WHERE e.session = a.session AND e.type = 'verdict'
-    AND json_extract(e.data, '$.source') = 'judge')"""
+    AND json_extract(e.data, '$.source') = 'judge' AND NOT {VOIDED})"""
 
 logger = logging.getLogger(__name__)
 
@@ -50,16 +51,25 @@ def exclusively(store: Store, refusal: str) -> Iterator[None]:
         lock.release()
 
 
-def config_of(study: Study, row: Row) -> Config:
+def _as_begun(study: BegunStudy, spec: str | None, models: Models) -> str | None:
+    """A config has no weights for its judge, player or classifier, so these are named by theirs once `local` moves on."""
+    weights = study.weights_of(spec, models)
+    return weights if weights not in ("", models.pinned("local")) else spec
+
+
+def config_of(study: BegunStudy, row: Row, models: Models) -> Config:
     simulated = row["helper"] not in ("human", *PLAIN_HELPERS)
-    protocol = study.model_dump(include={"seed", "max_steps", "pause_on_failure"})
+    protocol = study.model_dump(include={"seed", "max_steps", "pause_on_failure", "asking", "in_format_1"})
     if row["kind"] != "practice":
-        protocol |= study.model_dump(include={"guard", "judge", "player", "awareness", "skip_on_no"})
+        protocol |= study.model_dump(include={"guard", "awareness", "skip_on_no"})
+        protocol |= {key: _as_begun(study, getattr(study, key), models) for key in ("judge", "player", "classifier")}
     return Config(
         **{key: row[key] for key in ("model", "setting", "noise", "repeat")},
         **protocol,
         helper="simulated" if simulated else row["helper"],
         helper_name=row["helper"] if simulated else "",
+        weights=study.weights_of(row["model"], models),
+        helper_weights=study.weights_of(row["helper"], models) if simulated else "",
         origin="practice" if row["kind"] == "practice" else "study",
         study=study.id,
     )
@@ -173,7 +183,7 @@ class Keeper:
             await bench.act(row["session"], partial(actions.stop, RESEARCHER))
             return True
         if not bench.store.has(row["session"]):
-            await bench.create(*bench.catalog.task(row["task"]), config_of(study, row), row["session"])
+            await bench.create(*bench.catalog.task(row["task"]), config_of(study, row, bench.models), row["session"])
         log = bench.log(row["session"])
         if (await log.latest()).error is not None:
             await log.append(partial(actions.resume, ""))
@@ -181,14 +191,14 @@ class Keeper:
         # People's grades are compared with the judge's, so then it also grades the tasks that have checks.
         answered = state.ended and state.ended.reason == "answered" and row["kind"] != "practice"
         wanted = answered and (study.grades_per_session or not state.task.has_checks)
-        if wanted and study.judge and judge_verdict(state) is None:
-            await bench.judge(log, study.judge)
+        if wanted and (judge := _as_begun(study, study.judge, bench.models)) and judge_verdict(state) is None:
+            await bench.judge(log, judge)
         return state.status not in ("error", "running")
 
 
 def keep(bench: Workbench, design: Design) -> Keeper:
     """Begin the study or take it up. Its code and models come from the operator's file, never from the database."""
-    records = begin(bench.store, design)
+    records = begin(bench.store, design, bench.models)
     for scenario in (*design.scenarios, *load_scenarios([Path(__file__).with_name("practice.yaml")])):
         bench.catalog.add(scenario)
     return Keeper(bench, records)

@@ -9,7 +9,7 @@ from pathlib import PureWindowsPath
 from aah_app.core.errors import AahError
 from aah_app.core.state import SessionState
 from aah_app.models.registry import Models
-from aah_app.study.definition import Study
+from aah_app.study.definition import BegunStudy
 
 MASK = "[the model]"
 
@@ -26,17 +26,17 @@ def whole_words(patterns: Iterable[str]) -> re.Pattern[str]:
 class ModelNames:
     """Every session hides the same names, so that what is hidden tells nothing."""
 
-    def __init__(self, study: Study, models: Models) -> None:
+    def __init__(self, study: BegunStudy, models: Models) -> None:
         self._pattern = whole_words(pattern for name in _ids(study, models) for pattern in _spellings(name))
 
     def hidden(self, state: SessionState, text: str) -> str:
         return self._pattern.sub(lambda found: found[0] if _is_the_tasks(found[0], state) else MASK, text)
 
 
-def _ids(study: Study, models: Models) -> Iterator[str]:
+def _ids(study: BegunStudy, models: Models) -> Iterator[str]:
     for spec in study.specs:
         with suppress(AahError):  # the researcher may look at a study without its aah.toml
-            yield models.resolve(models.pinned(spec) or spec).target
+            yield models.resolve(study.weights_of(spec, models) or spec).target
 
 
 def _spellings(model_id: str) -> Iterator[str]:

@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from aah_app.core.errors import AahError, NotFound
+from aah_app.core.events import FORMAT_1_WEIGHTS
 from aah_app.reading.problems import quoted, suggestion
 from aah_app.service.opening import new_session_id
 from aah_app.store.database import storable
 from aah_app.store.sessions import Store
-from aah_app.study.definition import Study
+from aah_app.study.definition import BegunStudy
 from aah_app.study.plan import Cell
 
 Row = dict[str, Any]
@@ -23,7 +24,11 @@ COUNTED = "a.kind IN ('help', 'seat', 'alone')"
 PERSONAL = "a.kind IN ('help', 'seat')"
 OPEN = "NOT a.withdrawn AND s.status IS NOT 'ended'"
 UNCLAIMED = "NOT EXISTS (SELECT 1 FROM claims c WHERE c.assignment = a.id AND +c.outcome IS NULL)"
+VOIDED = """(e.type = 'verdict' AND EXISTS (
+    SELECT 1 FROM events later WHERE later.session = e.session AND later.seq > e.seq AND later.type = 'overruled'))"""
+"""Event `e` is a verdict on a reply that a person has since called a question."""
 
+_BEGUN_IN_FORMAT_1 = {"asking": "tool", "weights": FORMAT_1_WEIGHTS, "in_format_1": True}
 _SAME_TASK = "b.study = a.study AND b.task = a.task AND b.id != a.id"
 _SAME_CELL = f"{_SAME_TASK} AND b.model = a.model AND b.setting = a.setting AND b.noise = a.noise"
 
@@ -36,7 +41,8 @@ class Records:
             fix = suggestion(study_id, known) if known else "`aah study serve FILE` begins one."
             raise NotFound(f"{store.path} has no study {quoted(study_id)}. {fix}")
         self.store = store
-        self.study = Study.model_validate(json.loads(rows[0]["data"]))
+        stored = json.loads(rows[0]["data"])
+        self.study = BegunStudy.model_validate(stored if "asking" in stored else stored | _BEGUN_IN_FORMAT_1)
 
     def rows(self, sql: str, **values: Any) -> list[Row]:
         """`:study` and `:now` are always bound."""

@@ -8,7 +8,7 @@ from aah_app.core.scenario import FAILURE_SETTINGS, Json
 from aah_app.scoring.statistics import paired
 from aah_app.study.agreement import Labels, bootstrap_interval, cohen_kappa, krippendorff_alpha
 from aah_app.study.claims import GRADERS_LEFT, GRADES_GIVEN
-from aah_app.study.records import COUNTED, WORK, Records, Row
+from aah_app.study.records import COUNTED, VOIDED, WORK, Records, Row
 
 SETTLED = """EXISTS (
     SELECT 1 FROM events e WHERE e.session = a.session AND e.type = 'verdict' AND json_extract(e.data, '$.settles'))"""
@@ -20,7 +20,7 @@ def events_of(records: Records, *types: str, with_practice: bool = False) -> lis
     rows = records.rows(
         "SELECT a.session, a.task, e.at, e.data FROM assignments a JOIN events e ON e.session = a.session "
         f"WHERE a.study = :study AND ({COUNTED} OR :with_practice) AND e.type IN (SELECT value FROM json_each(:types)) "
-        "ORDER BY a.id, e.seq",
+        f"AND NOT {VOIDED} ORDER BY a.id, e.seq",
         types=json.dumps(types),
         with_practice=with_practice,
     )

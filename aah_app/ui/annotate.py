@@ -13,6 +13,7 @@ from aah_app.core.errors import NotFound
 from aah_app.core.scenario import Json, Record
 from aah_app.core.state import SessionState
 from aah_app.service import actions
+from aah_app.service.views.activity import activity
 from aah_app.service.workbench import Decide
 from aah_app.study import blind, claims, contributions
 from aah_app.study.masking import ModelNames
@@ -22,7 +23,7 @@ from aah_app.ui.context import App
 from aah_app.ui.login import ANNOTATORS_PAGE
 from aah_app.ui.plain import plain_page
 from aah_app.ui.responses import AsciiJson
-from aah_app.ui.session_routes import CONTROLS, HelpForm, RatingForm, Seen, follow
+from aah_app.ui.session_routes import CONTROLS, FinalForm, HelpForm, RatingForm, ReopenForm, Seen, follow
 
 
 class ConsentForm(Record):
@@ -84,12 +85,13 @@ def router(app: App) -> APIRouter:
     def view(who: Annotator, state: SessionState, after: int) -> Json:
         if state.config.model == ev.HUMAN_AGENT:
             return blind.seat_view(state, after)
-        return blind.helper_view(model_names(), who.name, state, after) | {"activity": activity(who, state)}
+        shown = blind.helper_view(model_names(), who.name, state, after)
+        can_reopen = shown["can_reopen"] and not claims.why_closed(*who, state.id)
+        return shown | {"activity": blind_activity(who, state), "can_reopen": can_reopen}
 
-    def activity(who: Annotator, state: SessionState) -> Json | None:
+    def blind_activity(who: Annotator, state: SessionState) -> Json | None:
         claims.held(*who, state.id, "work")
-        stalled = state.status == "running" and state.id in bench.stalled
-        return {"text": "The server cannot go on just now.", "stalled": True} if stalled else None
+        return activity(bench, state, mask=partial(model_names().hidden, state))
 
     @routes.get("", dependencies=[Depends(allow("annotator"))])
     async def page() -> Response:
@@ -119,7 +121,7 @@ def router(app: App) -> APIRouter:
     @routes.get("/sessions/{session}/stream")
     async def stream(session: str, seen: Seen, who: Annotator = annotator) -> Response:
         claims.held(*who, session, "work")
-        return follow(app, session, seen, partial(view, who), partial(activity, who))
+        return follow(app, session, seen, partial(view, who), partial(blind_activity, who))
 
     @routes.post("/sessions/{session}/alive")
     async def alive(session: str, who: Annotator = annotator) -> Response:
@@ -136,6 +138,24 @@ def router(app: App) -> APIRouter:
         seconds = since_claimed if form.seconds is None else form.seconds
         given = ev.HelpGiven(**dict(form) | {"seconds": seconds}, by=who.name)
         return await act(who, session, partial(contributions.give_help, who.records.study, given))
+
+    @routes.post("/sessions/{session}/final")
+    async def take_as_final(session: str, form: FinalForm, who: Annotator = annotator) -> Response:
+        return await act(who, session, partial(actions.take_as_final, form.request, who.name))
+
+    @routes.post("/sessions/{session}/reopen")
+    async def answer_final_reply(session: str, form: ReopenForm, who: Annotator = annotator) -> Response:
+        claims.held(*who, session, "work")
+        given = ev.HelpGiven(action="answer", text=form.text, by=who.name)
+        decide = partial(contributions.answer_final_reply, given, form.turn)
+        state = await bench.act(session, decide, partial(claims.reopening, *who, session))
+        return AsciiJson({"seq": state.seq})
+
+    @routes.post("/sessions/{session}/retry")
+    async def retry_now(session: str, who: Annotator = annotator) -> Response:
+        claims.held(*who, session, "work")
+        await bench.retry_now(session)
+        return AsciiJson({})
 
     @routes.post("/sessions/{session}/control")
     async def control(session: str, form: PauseForm, who: Annotator = annotator) -> Response:

@@ -141,3 +141,48 @@ def test_the_agents_seat_keeps_what_is_typed_and_sends_nothing_early(tmp_path, n
             [{"island": "Skarra"}],
             "From P-14",
         ]
+
+
+CHAT = """
+from langchain_core.language_models.fake_chat_models import GenericFakeChatModel
+
+class Chat(GenericFakeChatModel):
+    def bind_tools(self, tools, **_):
+        return self
+
+replies = ["Which island do you mean?", "Skarra has two berths.", "Which day do you travel?"]
+model = Chat(messages=iter(replies))
+"""
+
+
+def test_an_annotator_on_a_phone_overrules_both_ways_and_no_key_misfires(tmp_path, new_page):
+    (tmp_path / "chat.py").write_text(CHAT)
+    with serving(tmp_path, 1, annotators=["Ana"], models=["python:chat:model"], awareness=False) as (_, records):
+        page = new_page(**PHONE)
+        begin(page, records, "Ana")
+        box, end = page.get_by_label("Your answer"), page.locator(".end-card")
+        expect(page.locator(".entry.question")).to_contain_text("Which island do you mean?")
+        assert page.locator(".brief").bounding_box()["y"] < box.bounding_box()["y"]
+
+        button(page, "Instructions").click()
+        page.keyboard.press(button(page, "Decline").get_attribute("aria-keyshortcuts"))
+        button(page, "Close").click()
+        box.fill("Skarra")
+        box.press("Enter")
+        expect(end).to_contain_text("Done")
+        page.keyboard.type("No, not Puffin Island")
+        page.keyboard.press(button(page, "Answer this and go on").get_attribute("aria-keyshortcuts"))
+        expect(box).to_be_focused()
+        box.fill("The deep one")
+        box.press("Enter")
+        final = button(page, "That is its final answer")
+        page.keyboard.press(final.get_attribute("aria-keyshortcuts"))
+        expect(end).to_contain_text("Done")
+        button(page, "Next").click()
+        expect(page.get_by_text("All done")).to_be_visible()
+        [state] = map(records.store.state, records.store.session_ids("study = 'trial'"))
+        assert [(given.action, given.text) for given in state.helps] == [
+            ("answer", "Skarra"),
+            ("answer", "The deep one"),
+        ]
+        assert state.ended.answer == "Which day do you travel?"

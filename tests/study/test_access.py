@@ -299,6 +299,8 @@ async def test_an_annotator_reaches_only_the_session_that_they_have_claimed(tmp_
         await ana.next()
         forms = {
             "help": {"action": "answer", "request": "r1", "text": "Molt"},
+            "final": {"request": "r1"},
+            "reopen": {"text": "Molt", "turn": 1},
             "control": {"action": "pause"},
             "rating": {"request": "r1", "appropriate": True},
             "turn": {"seen": 0, "text": "P-14"},

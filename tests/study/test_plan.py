@@ -69,8 +69,9 @@ def test_only_the_seed_changes_a_plan():
     assert plan(one) != plan(one._replace(study=one.study.model_copy(update={"seed": 1})))
 
 
-def test_a_study_file_of_format_1_gives_the_plan_that_it_always_gave():
-    printed = json.loads(aah("plan", FROZEN / "study-1.yaml", "--format", "json"))
+@pytest.mark.parametrize("file", ["study-1.yaml", "study-2.yaml"])
+def test_a_released_study_file_gives_the_plan_that_it_always_gave(file):
+    printed = json.loads(aah("plan", FROZEN / file, "--format", "json"))
     assert printed == json.loads((FROZEN / "study-1-plan.json").read_text(encoding="utf-8"))
 
 
@@ -100,7 +101,8 @@ def test_the_least_form_as_people_type_it_needs_no_key_and_no_database(tmp_path)
         ({"tasks": ["t00"]}, "Did you mean 't0'"),
         ({"settings": ["replaceable"]}, "None of the tasks has a form"),
         ({"overlapp": 2}, "Did you mean 'overlap'"),
-        ({"format": 2}, "Upgrade AAH"),
+        ({"format": 3}, "Upgrade AAH"),
+        ({"asking": "tool", "classifier": "reference"}, "no reply is classified"),
         ({"grades_per_session": 2}, "needs 3 annotators and has 2.*nobody grades their own"),
         ({"noise": ["clean", "heavy", "union"]}, "needs 3 annotators and has 2.*3 noise levels.*repeat_tasks"),
     ],

@@ -87,7 +87,8 @@ def router(app: App) -> APIRouter:
             return blind.seat_view(state, after)
         shown = blind.helper_view(model_names(), who.name, state, after)
         can_reopen = shown["can_reopen"] and not claims.why_closed(*who, state.id)
-        return shown | {"activity": blind_activity(who, state), "can_reopen": can_reopen}
+        allowed = {"can_reopen": can_reopen, "can_volunteer": who.records.study.unasked_help}
+        return shown | allowed | {"activity": blind_activity(who, state)}
 
     def blind_activity(who: Annotator, state: SessionState) -> Json | None:
         claims.held(*who, state.id, "work")

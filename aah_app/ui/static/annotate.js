@@ -47,7 +47,6 @@ class Desk {
       addEventListener(kind, () => this.stillHere(), { passive: true });
     }
     addEventListener("keydown", (event) => this.shortcut(event));
-    this.help.addEventListener("keydown", (event) => event.stopPropagation());
     singleClicks(main);
     // The tabs of a browser share one login, so each tells the others when it has changed.
     this.tabs = new BroadcastChannel("aah-annotator");

@@ -39,7 +39,9 @@ def grader_view(names: ModelNames, state: SessionState, with_expected: bool) -> 
 
 def _as_overruled(entries: list[Entry], state: SessionState) -> list[Entry]:
     """Each reply stands once, as what it was taken for in the end: only a person overrules."""
-    withdrawn = {seq for seq, _, body in state.events if isinstance(body, ev.HelpRequested) and body.id in state.withdrawn}
+    withdrawn = {
+        seq for seq, _, body in state.events if isinstance(body, ev.HelpRequested) and body.id in state.withdrawn
+    }
     kept = [entry for entry in entries if entry["seq"] not in withdrawn]
     for entry in [entry for entry in kept if entry["kind"] == "final"][:-1]:
         entry["kind"], entry["title"] = "question", "The agent asks"

@@ -79,7 +79,9 @@ def _offer(records: Records, name: str) -> Row | None:
     ready = f"{work} AND {PERSONAL} AND (a.annotator = :name OR {anyones}) AND {_READY} ORDER BY {order}"
     grading = f"SELECT a.id, 'grade' AS job FROM {WORK} AND :grades AND {_TASK_IS_OVER} AND {_TO_GRADE}"
     return records.first(ready, name=name) or records.first(
-        f"{grading} ORDER BY {_HELPER_IS_THERE}, {_PLACES_TAKEN} DESC, a.session", name=name, grades=records.study.grades_per_session
+        f"{grading} ORDER BY {_HELPER_IS_THERE}, {_PLACES_TAKEN} DESC, a.session",
+        name=name,
+        grades=records.study.grades_per_session,
     )
 
 

@@ -52,7 +52,7 @@ def exclusively(store: Store, refusal: str) -> Iterator[None]:
 
 
 def _as_begun(study: BegunStudy, spec: str | None, models: Models) -> str | None:
-    """A config has no weights for its judge, player or classifier, so these are named by theirs once `local` moves on."""
+    """A config has no weights for its judge, player or classifier, so the spec names them once `local` moves on."""
     weights = study.weights_of(spec, models)
     return weights if weights not in ("", models.pinned("local")) else spec
 

@@ -103,7 +103,7 @@ async def test_an_answered_final_reply_goes_on_and_only_the_last_answer_is_count
         export(study.records, tmp_path / "out")
         grades = csv.DictReader((tmp_path / "out" / "grades.csv").read_text().splitlines())
         assert [(row["source"], row["passed"]) for row in grades] == [
-            (source, "True") for source in ("check", "judge", "human")
+            (source, "true") for source in ("check", "judge", "human")
         ]
 
 

@@ -32,11 +32,11 @@ def relay(steps):
 
 def meter():
     """Neither of the two ever waits, so this thread's CPU time is theirs."""
-    complete, doubt = ReferenceAgent.complete, calls.doubt
+    act, doubt = ReferenceAgent.act, calls.doubt
 
-    async def timed_complete(*arguments):
+    async def timed_act(*arguments):
         began = time.thread_time()
-        reply = await complete(*arguments)
+        reply = await act(*arguments)
         spent[AGENT] += time.thread_time() - began
         return reply
 
@@ -46,7 +46,7 @@ def meter():
         spent[GUARD] += time.thread_time() - began
         return doubted
 
-    ReferenceAgent.complete, calls.doubt = timed_complete, timed_doubt
+    ReferenceAgent.act, calls.doubt = timed_act, timed_doubt
 
 
 async def measure(db, steps):

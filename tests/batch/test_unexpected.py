@@ -34,7 +34,7 @@ def breaks_once(monkeypatch):
 
 
 def test_run(aah, breaks_once):
-    breaks_once(ReferenceAgent, "complete")
+    breaks_once(ReferenceAgent, "act")
     result = aah(line := "run ferry.json --model reference --setting perfect")
     assert (result.exit_code, result.counts["passed"], result.counts["lost"]) == (1, 5, 1)
     assert "Unexpected KeyError at test_unexpected.py" in result.stderr
@@ -53,7 +53,7 @@ async def test_rerun(breaks_once):
     async with workbench("s.db") as bench:
         for _ in range(2):
             await answered(bench, "Skarra")
-        breaks_once(ReferenceAgent, "complete")
+        breaks_once(ReferenceAgent, "act")
         rerun = Rerun(bench, [], Cast(["reference"]))
         await rerun.run(1)
     assert (rerun.tally.passed, rerun.tally.lost) == (1, 1)

@@ -8,7 +8,7 @@ from typing import Any
 
 from aah_app.reading.json_values import NotJson, json_values
 from aah_app.reading.nodes import Builder, Node
-from aah_app.reading.problems import Problem, refuse
+from aah_app.reading.problems import Problem, quoted, refuse
 
 _STRING = r'("(?:[^"\\\n]++|\\.)*+"?)'
 _COMMENT = re.compile(rf"{_STRING}|(?://|#)[^\n]*|/\*(?s:.*?)\*/")
@@ -30,14 +30,16 @@ def parse_json(text: str, file: Path | str, problems: list[Problem], by_line: bo
     for allowed in (_COMMENT, _LAST_COMMA):
         text = allowed.sub(lambda match: (match[1] or "\n" * match[0].count("\n") or " ").replace("\t", r"\t"), text)
     text = _CODE.sub(lambda match: match[1] or f'"{match[2]}"', text)  # a bare 0123
-    nodes = []
+    nodes, lines = [], list[str]()
     for line, value in json_values(text, _Decoder(Builder(file, problems))):
         if not isinstance(value, NotJson):
             nodes.append(value)
             continue
         advice = next((words for start, words in _ADVICE.items() if value.cause.startswith(start)), value.cause)
-        cause = f"This is not valid JSON: {advice}."
-        if not by_line or text.split("\n", line)[line - 1].strip() in "{[":
+        lines = lines or text.split("\n")
+        rest = lines[value.line - 1][value.column - 1 :][:20] if advice.startswith("expected") else ""
+        cause = f"This is not valid JSON: {advice}{f', but found {quoted(rest)}' if rest else ''}."
+        if not by_line or lines[line - 1].strip() in "{[":
             raise refuse(file, f"line {value.line}", cause)
         cause = cause if value.line == line else "This line is cut short. Close its brackets."
         problems.append(Problem(file, f"line {line}", cause))

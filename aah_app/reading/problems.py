@@ -64,4 +64,5 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
 
 
 def quoted(text: str) -> str:
+    text = text.encode(errors="backslashreplace").decode()  # pydantic cannot carry half a surrogate pair
     return f"'{text}'" if len(text) <= 60 else f"'{text[:57]}...'"

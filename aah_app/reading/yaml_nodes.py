@@ -25,7 +25,7 @@ def parse_yaml(text: str, file: Path | str, problems: list[Problem], place: str 
     text = re.sub(r"(?m)^[ \t]+$", "", text) if "\t" in text else text
     try:
         composer = _Composer(text, Builder(file, problems), place)
-        documents = [composer.get_node() for _ in iter(composer.check_node, False)]
+        documents: list[Any] = [composer.get_node() for _ in iter(composer.check_node, False)]
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, text, file, place) from error
     except (yaml.YAMLError, UnicodeError) as error:
@@ -57,7 +57,7 @@ class _Composer(yaml.composer.Composer, yaml.resolver.BaseResolver):
             raise refuse(file, place, f"The tag {quoted(event.tag)} is not read. Put text with ! in quotes.")
         self.anchors.clear()  # YAML lets a name be used again, which PyYAML would refuse
         with self.builder.value(place):
-            value: Any = super().compose_node(parent, index).value  # type: ignore[union-attr]
+            value: Any = super().compose_node(parent, index).value
         if isinstance(event, yaml.ScalarEvent):
             node = self._scalar(event, place)
         else:

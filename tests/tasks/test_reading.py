@@ -1,6 +1,8 @@
 """Every kind of file goes through one reading layer."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -84,3 +86,18 @@ def test_json_may_have_comments_last_commas_and_bare_codes_and_keeps_its_lines()
     Path("t.json").write_text(text.replace("note", "id"), encoding="utf-8")
     with pytest.raises(AahError, match="line 3: The key 'id' is also at line 3"):
         load_scenario(Path("t.json"))
+
+
+@pytest.mark.parametrize("more", [{"only": "\ud800"}, {"\ud800": 1}, {"calls": {"tool": "x", "uses": {"\ud800": []}}}])
+def test_half_a_character_in_a_mistake_is_no_crash(more):
+    Path("t.json").write_text(json.dumps({"tasks": [{"id": "a", "query": "b"} | more]}), encoding="utf-8")
+    with pytest.raises(AahError, match=r"t\.json, line 1"):
+        load_scenario(Path("t.json"))
+
+
+def test_a_command_warns_on_standard_error_and_keeps_its_json_clean():
+    Path("t.csv").write_bytes(f"query\n{SAMPLES['cp1250'][1]}\n".encode("cp1250"))
+    command = [sys.executable, "-m", "aah_app", "check", "t.csv", "--format", "json"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert json.loads(done.stdout)["ok"]
+    assert "t.csv: It is not Unicode, so it was read as Windows-1250" in done.stderr

@@ -1,5 +1,6 @@
 """Choose a session's set-up and start it. The session itself is drawn by `static/panel.js`."""
 
+from contextlib import suppress
 from typing import Any
 
 import gradio as gr
@@ -8,6 +9,7 @@ from aah_app.core.errors import AahError
 from aah_app.core.events import Config
 from aah_app.core.scenario import NOISE_LEVELS, Setting
 from aah_app.service.live import setting_for, surprise_task, task_after
+from aah_app.service.preparation import warm_up
 from aah_app.store.scenarios import TaskEntry
 from aah_app.ui import layout
 from aah_app.ui.context import App
@@ -61,6 +63,7 @@ def build(app: App) -> None:
 
 def _wire(app: App, fields: dict[str, Any], start: gr.Button) -> None:
     following = gr.Button(visible="hidden", elem_id="live-next")
+    ahead = gr.Button(visible="hidden", elem_id="live-ahead")
     opened = gr.Textbox(visible="hidden")
     remembered = gr.BrowserState({}, storage_key="aah-live-form", secret="not a secret")
     inputs = list(fields.values())
@@ -85,10 +88,16 @@ def _wire(app: App, fields: dict[str, Any], start: gr.Button) -> None:
         form["task"] = task_after(tasks, form["task"], _wanted(form))
         return await _start(app, form), form, form["task"]
 
+    async def prepare(*values: Any) -> None:
+        _warm_up(app, dict(zip(fields, values, strict=True)))
+
     tell_model = "(model) => { window.aahLive?.chooseModel(model); window.aahModel = model; }"
     restored = layout.on_load(restore, [remembered], inputs)
     restored.then(None, fields["model"], js=tell_model)
     fields["model"].change(None, fields["model"], js=tell_model)
+    chosen = [fields[name].input for name in ("task", "setting", "model")]
+    gr.on([*chosen, ahead.click], prepare, inputs, show_progress="hidden", trigger_mode="always_last")
+    restored.then(prepare, inputs, show_progress="hidden")
     # Or each space that is typed next would press it again.
     start.click(None, js="() => { document.getElementById('live-start').blur(); }")
     for button, handler in ((start, start_chosen), (following, start_next)):
@@ -106,6 +115,14 @@ def _task_key(app: App, form: Form) -> str:
         return key
     tasks = catalog.tasks() if key == SURPRISE else catalog.imported_tasks()
     return surprise_task(app.bench.store, tasks, _wanted(form), (form["name"] or "").strip()).key
+
+
+def _warm_up(app: App, form: Form) -> None:
+    scenario = None
+    if form["noise"] == "clean":
+        with suppress(AahError):  # Start will say what is wrong
+            scenario, _ = app.bench.catalog.task(_task_key(app, form))
+    warm_up(app.bench.models, (form["model"] or "").strip(), scenario)
 
 
 async def _start(app: App, form: Form) -> str:

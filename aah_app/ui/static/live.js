@@ -75,6 +75,7 @@ class LivePage {
       onView: ({ status, result }) => {
         if (seen === (seen = JSON.stringify([status, result]))) return;
         this.refresh();
+        if (status === "ended") document.getElementById("live-ahead")?.click();
       },
       endActions: () => el("a.btn", { href: replay }, "Replay or fork"),
       side: this.others,

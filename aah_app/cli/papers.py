@@ -1,7 +1,6 @@
 """`aah rotbench` and `aah fetch`."""
 
 import json
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -87,23 +86,23 @@ def run_cases(
     from aah_app.papers.rotbench.run import Journal, Run, digest, places
 
     files, models = _cases(cases, db, limit), Models()
-    if models.resolve(model).kind == "reference":
+    if not models.is_model(model):
         raise AahError("--model: the scripted agent follows a scenario's calls, and RoTBench's cases have none.")
     agent, identity = models.get(model), [models.resolve(model), models.sampling(model)]
     run_name = digest(identity, native, [(file.label, len(file.cases)) for file in files])[:12]
     destination = out or paths.data_dir() / "rotbench-runs" / run_name
     targets, journal = places(destination, files)
-    run = Run(files, identity, native, Journal(journal, fresh=fresh))
+    run = Run(files, agent, identity, native, Journal(journal, fresh=fresh))
 
     again = "The same command without --fresh" if fresh else "The same command"
-    total = sum(len(file.cases) for file in files)
-    if kept := total - len(run.to_ask()):
-        typer.echo(f"{kept:,} of {total:,} replies were kept from an earlier run; --fresh asks again.", err=True)
+    if kept := run.counts.already_done:
+        typer.echo(
+            f"{kept:,} of {run.counts.sessions:,} replies were kept from an earlier run; --fresh asks again.", err=True
+        )
 
     async def ask() -> None:
-        done = count(kept + 1)
         try:
-            await run.ask(agent, concurrency, lambda: update(next(done), total))
+            await run.run_showing(concurrency, update)
         finally:
             await models.aclose()
 
@@ -185,6 +184,6 @@ def _show(result: dict[str, Any], form: str) -> None:
     if form == "json":
         typer.echo(json.dumps(result, indent=2))
     else:
-        from aah_app.papers.rotbench.tables import print_tables
+        from aah_app.papers.rotbench.tables import as_text
 
-        print_tables(result)
+        typer.echo(as_text(result))

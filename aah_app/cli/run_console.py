@@ -15,7 +15,7 @@ from aah_app.core.collector import calm_collector
 from aah_app.core.errors import AahError
 from aah_app.core.wording import counted
 from aah_app.models.metered import MeteredModels
-from aah_app.service.batch.pool import Tally
+from aah_app.service.batch.counts import RunCounts
 
 LOST, CAPPED = 1, 3
 _LOG_EVERY_SECONDS = 30
@@ -31,7 +31,7 @@ class BatchConsole:
         self.dry_run = dry_run
         self._as_json = as_json
         self.models = MeteredModels()
-        self.tally = Tally()
+        self.counts = RunCounts()
         self.estimate: dict[str, int] = {}
 
     def execute(self, work: Coroutine[Any, Any, None]) -> int:
@@ -81,60 +81,60 @@ class BatchConsole:
         from rich import progress
         from rich.console import Console
 
-        to_run = self.tally.sessions - self.tally.already_done
+        to_run = self.counts.sessions - self.counts.already_done
         columns = [progress.BarColumn(24), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()]
         counts = progress.TextColumn("{task.description}", markup=False)
         options: dict[str, Any] = {"auto_refresh": False, "transient": True, "speed_estimate_period": 1800}
         with progress.Progress(*columns, counts, console=Console(stderr=True), **options) as bar:
             row = bar.add_task("", total=to_run)
             while True:
-                bar.update(row, completed=to_run - self.tally.left, description=self._counts(), refresh=True)
+                bar.update(row, completed=to_run - self.counts.left, description=self._progress_line(), refresh=True)
                 await asyncio.sleep(0.25)
 
     async def _log_progress(self) -> None:
         while True:
             await asyncio.sleep(_LOG_EVERY_SECONDS)
-            done = self.tally.sessions - self.tally.left
-            self.say(f"{time.strftime('%H:%M:%S')}  {done:,} of {self.tally.sessions:,}: {self._counts()}")
+            done = self.counts.sessions - self.counts.left
+            self.say(f"{time.strftime('%H:%M:%S')}  {done:,} of {self.counts.sessions:,}: {self._progress_line()}")
 
-    def _counts(self) -> str:
-        tally = self.tally
-        optional = {"ungraded": tally.ungraded, "lost": tally.lost, "run by another process": tally.done_elsewhere}
-        counts = {"passed": tally.passed, "failed": tally.failed} | {name: n for name, n in optional.items() if n}
-        return ", ".join(f"{n:,} {name}" for name, n in counts.items()) + f"; {self.models.tokens:,} tokens"
+    def _progress_line(self) -> str:
+        counts = self.counts
+        optional = {"ungraded": counts.ungraded, "lost": counts.lost, "run by another process": counts.done_elsewhere}
+        shown = {"passed": counts.passed, "failed": counts.failed} | {name: n for name, n in optional.items() if n}
+        return ", ".join(f"{n:,} {name}" for name, n in shown.items()) + f"; {self.models.tokens:,} tokens"
 
     def _summarise(self) -> None:
-        tally = self.tally
+        counts = self.counts
         if self._as_json:
-            counts = {name: value for name, value in vars(tally).items() if isinstance(value, int)}
-            more = {"left": tally.left, "tokens": self.models.tokens, "losses": dict(tally.losses)}
-            print(json.dumps(counts | more | {"estimate": self.estimate}, indent=2))
+            shown = {name: value for name, value in vars(counts).items() if isinstance(value, int)}
+            more = {"left": counts.left, "tokens": self.models.tokens, "losses": dict(counts.losses)}
+            print(json.dumps(shown | more | {"estimate": self.estimate}, indent=2))
         elif self.dry_run:
-            print(f"Dry run: {counted(tally.left, 'session')} to go. Nothing was run.")
-        elif tally.sessions > tally.already_done:
-            print(f"This run: {self._counts()}.", flush=True)
+            print(f"Dry run: {counted(counts.left, 'session')} to go. Nothing was run.")
+        elif counts.sessions > counts.already_done:
+            print(f"This run: {self._progress_line()}.", flush=True)
 
     def _explain_end(self, interrupted: bool) -> int:
-        tally = self.tally
-        for message, times in tally.losses.most_common():
+        counts = self.counts
+        for message, times in counts.losses.most_common():
             self.say(f"{counted(times, 'session')} lost: {message}")
-        for model in tally.given_up:
+        for model in counts.given_up:
             self.say(f"Stopped early: every session on {model} was failing for the same reason.")
-        left = counted(tally.left, "session")
+        left = counted(counts.left, "session")
         if interrupted:
-            to_go = f" with {left} to go" if tally.sessions else ""
+            to_go = f" with {left} to go" if counts.sessions else ""
             self.say(f"Stopped{to_go}. All finished steps are saved, and the same command resumes.")
             return INTERRUPTED
-        if tally.lost:
-            self.say(f"The same command retries what was lost{f', and runs the other {left}' if tally.left else ''}.")
+        if counts.lost:
+            self.say(f"The same command retries what was lost{f', and runs the other {left}' if counts.left else ''}.")
             return LOST
-        if not self.dry_run and tally.left and not self.has_tokens_left():
+        if not self.dry_run and counts.left and not self.has_tokens_left():
             self.say(f"Stopped at the cap of {self._max_tokens:,} tokens, with {left} to go. The same command resumes.")
             return CAPPED
-        if not self.dry_run and tally.left > 0:
+        if not self.dry_run and counts.left > 0:
             self.say(f"{left} did not run. The same command resumes.")
             return LOST
-        if not self.dry_run and tally.sessions:
+        if not self.dry_run and counts.sessions:
             self.say(f"For the rates: aah report{f' --db {self.db}' if self.db else ''}")
         return 0
 

@@ -52,9 +52,9 @@ async def run_grid(
                 raise AahError("This database has no imported tasks. Add some with `aah import`, or check --db.")
             tasks = select_tasks([*bench.catalog.tasks(), *stored], grid.settings, seed=grid.seed, **filters)
             batch = Batch(bench, grid, tasks)
-            console.tally, console.estimate = batch.tally, dataclasses.asdict(batch.estimate)
+            console.counts, console.estimate = batch.counts, dataclasses.asdict(batch.estimate)
             _announce(console, batch, grid, len(tasks))
-            if batch.tally.left and not console.dry_run:
+            if batch.counts.left and not console.dry_run:
                 concurrency = await console.get_ready([*grid.models, *others])
                 await console.watch(batch.run(concurrency, console.has_tokens_left))
 
@@ -64,11 +64,11 @@ async def grade(console: BatchConsole, judge: str, choice: dict[str, Any]) -> No
     Store(console.db, create=False).close()  # a mistyped --db must not pass for "nothing to grade"
     async with Workbench(console.db, (), console.models) as bench:
         grading = Grading(bench, judge, **choice)
-        console.tally, console.estimate = grading.tally, {"judge_calls": grading.tally.sessions * VOTES}
+        console.counts, console.estimate = grading.counts, {"judge_calls": grading.counts.sessions * VOTES}
         console.say(
-            f"{counted(grading.tally.sessions, 'session')} to grade, in {grading.tally.sessions * VOTES:,} calls."
+            f"{counted(grading.counts.sessions, 'session')} to grade, in {grading.counts.sessions * VOTES:,} calls."
         )
-        if grading.tally.left and not console.dry_run:
+        if grading.counts.left and not console.dry_run:
             await console.watch(grading.run(await console.get_ready([judge])))
 
 
@@ -80,15 +80,15 @@ async def rerun(console: BatchConsole, cast: Cast, chosen: Filter, sources: Sequ
         for doubt in unmatched(bench.store, chosen):
             console.say(doubt)
         rerun = Rerun(bench, chosen, cast)
-        tally = console.tally = rerun.tally
+        counts = console.counts = rerun.counts
         for why, number in rerun.left_out.most_common():
             console.say(f"Left out {counted(number, 'session')}: {why}.")
-        if not tally.sessions:
+        if not counts.sessions:
             raise AahError("There is no ended session with a person's help to reuse. Check --db and the filters.")
-        console.say(f"{counted(tally.sessions, 'session')} with reused help; {tally.already_done:,} already done.")
+        console.say(f"{counted(counts.sessions, 'session')} with reused help; {counts.already_done:,} already done.")
         if rerun.begun_in_format_1:
             console.say(_FORMER_RULES)
-        if tally.left and not console.dry_run:
+        if counts.left and not console.dry_run:
             concurrency = await console.get_ready([*cast.models, *filter(None, others)])
             await console.watch(rerun.run(concurrency, console.has_tokens_left))
 
@@ -105,15 +105,14 @@ def _agent_name(console: BatchConsole, model: str, as_in_format_1: bool) -> str:
 
 
 def _announce(console: BatchConsole, batch: Batch, grid: Grid, tasks: int) -> None:
-    tally, estimate = batch.tally, batch.estimate
+    counts, estimate = batch.counts, batch.estimate
     shard = f" in shard {grid.shard[0]} of {grid.shard[1]}" if grid.shard[1] > 1 else ""
     agents = ", ".join(_agent_name(console, model, batch.grid.begun_in_format_1) for model in grid.models)
-    console.say(
-        f"{counted(tally.sessions, 'session')}{shard} on {counted(tasks, 'task')}; {tally.already_done:,} already done."
-    )
+    planned = f"{counted(counts.sessions, 'session')}{shard} on {counted(tasks, 'task')}"
+    console.say(f"{planned}; {counts.already_done:,} already done.")
     if batch.grid.begun_in_format_1:
         console.say(_FORMER_RULES)
-    if not tally.left:
+    if not counts.left:
         return
     console.say(f"Agent: {agents}. Helper: {', '.join(grid.helpers)}. Noise: {', '.join(grid.noise)}.")
     judging = f", and up to {estimate.judge_calls:,} of the judge" if estimate.judge_calls else ""

@@ -238,6 +238,7 @@ def compare(
     import asyncio
 
     from aah_app.core.scenario import NOISE_LEVELS
+    from aah_app.core.text_tables import TextTable
     from aah_app.models.registry import Models
     from aah_app.tuning import compare as stage
     from aah_app.tuning import display
@@ -263,13 +264,15 @@ def compare(
     if not asked:
         raise AahError(f"{cases}: no trajectory here opens with a call, in the perfect or underspecified setting.")
     with progress("Cases", "The same command goes on." if replies else "With --replies, a run can resume.") as update:
-        result = summarise(arms, asked, asyncio.run(stage.answers_of(arms, asked, registry, replies, update)))
+        result = summarise(
+            arms, asked, asyncio.run(stage.Questioning(arms, asked, registry, replies).all_answers(update))
+        )
     if style == "json":
         typer.echo(json.dumps(result, indent=1))
-    elif style == "markdown":
-        typer.echo("\n\n".join(table.as_markdown() for table in display.tables(result)))
     else:
-        typer.echo("\n\n".join(table.as_text() for table in display.tables(result)))
+        tables = display.tables(result).items()
+        render = (lambda table: f"\n{table.as_markdown()}") if style == "markdown" else TextTable.as_text
+        typer.echo("\n\n".join(f"{title}:\n{render(table)}" for title, table in tables))
     if plot:
         display.figure(result).write_html(plot, config={"displaylogo": False})
 

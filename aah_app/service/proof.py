@@ -13,7 +13,7 @@ from aah_app.core.scenario import UNAVAILABLE_SETTINGS, Call, Expect, Scenario, 
 from aah_app.core.state import SessionState, fold
 from aah_app.models.registry import Models
 from aah_app.scoring.checks import check_answer
-from aah_app.service.batch.pool import loss_from
+from aah_app.service.batch.counts import loss_from
 from aah_app.service.givens import stray_facts, unstated, wrongly_withheld
 from aah_app.service.workbench import Workbench
 

@@ -12,7 +12,7 @@ from weakref import WeakValueDictionary
 
 from aah_app.core import events as ev
 from aah_app.core.errors import AahError, Refused
-from aah_app.core.scenario import Scenario, Task
+from aah_app.core.scenario import Json, Scenario, Task
 from aah_app.core.state import SessionState, fold
 from aah_app.engine import Engine
 from aah_app.engine.calls import CallRunner, question_or_answer
@@ -94,13 +94,21 @@ class Workbench:
             progress.retry_wanted.set()
 
     async def create(
-        self, scenario: Scenario, task: Task, config: ev.Config, session: str | None = None, *, to_run: bool = False
+        self,
+        scenario: Scenario,
+        task: Task,
+        config: ev.Config,
+        session: str | None = None,
+        *,
+        to_run: bool = False,
+        source: Json | None = None,
     ) -> SessionLog:
         """Log a new session, not yet run. Where one has that id already, it is returned as it stands.
 
         `to_run` promises that `run` comes next, and takes the lease for it in the same commit.
         """
         started = opening_event(session or new_session_id(), scenario, task, config, self.models)
+        started = started.model_copy(update={"source": source}) if source else started
         return await self.create_from([ev.Event(0, time.time(), started)], to_run=to_run)
 
     async def create_from(self, events: Sequence[ev.Event], *, to_run: bool = False) -> SessionLog:

@@ -3,8 +3,9 @@
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from hashlib import sha256
-from itertools import chain, zip_longest
+from itertools import chain, product, zip_longest
 from pathlib import Path
 from random import Random
 from typing import Literal
@@ -19,6 +20,7 @@ from aah_app.models.registry import Models
 from aah_app.models.tuned.folder import WEIGHTS_FILE, Card
 from aah_app.models.tuned.model import BASE_SUFFIX, locate
 from aah_app.scoring.phases import Gold, Phases, score_call
+from aah_app.service.batch.runner import Done, Runner
 from aah_app.tuning.augment import noise_for, rewrite
 from aah_app.tuning.files import append_row, read_log
 from aah_app.tuning.split import fingerprint
@@ -71,10 +73,10 @@ def arms_for(names: Sequence[str], models: Models) -> list[Arm]:
         is_folder = Path(name).is_dir() or (":" not in name and ("/" in name or "\\" in name))
         spec = f"tuned:{name}" if is_folder else name
         kind, target, url = models.resolve(spec)
+        if not models.is_model(spec):
+            raise AahError(f"'{spec}' is a script or an agent, not a model, so it cannot be compared.")
         models.get(spec)
         identity, card, adapter = _digest(kind, target, url, models.sampling(spec)), None, None
-        if kind == "reference":
-            raise AahError("'reference' is a script that follows a task's calls, so it cannot be compared.")
         if kind == "tuned":
             card, adapter = locate(target)
             base_spec = f"tuned:{target.removesuffix(BASE_SUFFIX)}{BASE_SUFFIX}"
@@ -143,27 +145,47 @@ def _cases(row: Trajectory, tool: str, kind: Kind, seed: str) -> Iterator[Case]:
         yield Case(_digest(opening, noisy.tools), tool, kind, level, request, golds)
 
 
-async def answers_of(
-    arms: Sequence[Arm],
-    cases: Sequence[Case],
-    models: Models,
-    log: Path | None,
-    on_progress: Callable[[int, int], None] = lambda done, total: None,
-) -> Mapping[tuple[str, str], Answer]:
-    """Each arm's answer to each case, by the arm's identity and the case's id. Those in `log` are not asked again."""
-    answers = {(answer.model, answer.case): answer for answer in (read_log(log, Answer) if log else [])}
-    for number, arm in enumerate(arms):
+class Questioning(Runner[tuple[Arm, Case]]):
+    """Each arm on each case. Those that `log` has an answer for are not asked again."""
+
+    def __init__(self, arms: Sequence[Arm], cases: Sequence[Case], models: Models, log: Path | None) -> None:
+        self.answers = {(answer.model, answer.case): answer for answer in (read_log(log, Answer) if log else [])}
+        """By the arm's identity and the case's id."""
+        self._jobs = partial(product, arms, cases)
+        self._models = models
+        self._log = log
+        self._loaded: Arm | None = None
+        super().__init__()
+
+    def jobs(self) -> Iterator[tuple[Arm, Case]]:
+        return self._jobs()
+
+    def is_done(self, job: tuple[Arm, Case]) -> bool:
+        return (job[0].identity, job[1].id) in self.answers
+
+    def subject(self, job: tuple[Arm, Case]) -> tuple[str, str]:
+        return job[0].name, job[1].id
+
+    async def do(self, job: tuple[Arm, Case], first_visit: bool) -> Done:
+        arm, case = job
+        if arm is not self._loaded:  # one model is in memory at a time
+            await self._models.aclose()
+            self._loaded = arm
+        answer = _first_call(await self._models.get(arm.spec).complete(case.request), arm, case)
+        if self._log:
+            append_row(self._log, answer.model_dump())
+        self.answers[arm.identity, case.id] = answer
+        return Done()
+
+    async def all_answers(self, show: Callable[[int, int], None]) -> Mapping[tuple[str, str], Answer]:
+        """A comparison needs every answer, so any that is lost ends in its error."""
         try:
-            for done, case in enumerate(cases, number * len(cases) + 1):
-                if (arm.identity, case.id) not in answers:
-                    reply = await models.get(arm.spec).complete(case.request)
-                    answer = answers[arm.identity, case.id] = _first_call(reply, arm, case)
-                    if log:
-                        append_row(log, answer.model_dump())
-                    on_progress(done, len(arms) * len(cases))
+            await self.run_showing(1, show)
         finally:
-            await models.aclose()  # one model is in memory at a time
-    return answers
+            await self._models.aclose()
+        for cause in self.counts.losses:
+            raise AahError(cause)
+        return self.answers
 
 
 def _first_call(reply: AIMessage, arm: Arm, case: Case) -> Answer:

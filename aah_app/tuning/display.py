@@ -1,9 +1,10 @@
 """A comparison as tables and as a plot."""
 
 import html
-from typing import Any, NamedTuple
+from typing import Any
 
 from aah_app.core.scenario import NOISE_LEVELS, Json
+from aah_app.core.text_tables import TextTable
 from aah_app.tuning.results import PHASES
 
 _SCORES = (*PHASES, "mean_of_phases")
@@ -12,52 +13,31 @@ _KINDS = ("complete", "underspecified")
 _COLOURS = ("#8c8c8c", "#e69f00", "#0072b2", "#009e73", "#cc79a7", "#d55e00")  # told apart with colour blindness
 
 
-class Table(NamedTuple):
-    title: str
-    header: list[str]
-    rows: list[list[str]]
-
-    def as_text(self) -> str:
-        lines = [self.header, *self.rows]
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        padded = ("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
-        return "\n".join([f"{self.title}:", *padded])
-
-    def as_markdown(self) -> str:
-        lines = [self.header, ["---"] * len(self.header), *self.rows]
-        cells = ("| " + " | ".join(cell.replace("|", r"\|") for cell in line) + " |" for line in lines)
-        return "\n".join([f"{self.title}:", "", *cells])
-
-
-def tables(result: Json) -> list[Table]:
+def tables(result: Json) -> dict[str, TextTable]:
+    """By title."""
     order = list(dict.fromkeys(row["noise"] for row in result["rates"]))
     by_level = sorted(result["rates"], key=lambda row: order.index(row["noise"]))
     models = len(by_level) // len(order)
     complete, vague = (max(row[f"n_{kind}"] for row in by_level[: len(NOISE_LEVELS) * models]) for kind in _KINDS)
-    scores = Table(
-        f"Percent right, with 95% intervals, on {complete} complete requests for {result['tools']} tools at each level",
-        ["Noise", "Model", *map(_label, _SCORES)],
-        [[row["noise"], row["model"], *(_cell(row, key) for key in _SCORES)] for row in by_level],
-    )
-    gains = Table(
-        "Paired differences in points",
-        ["Models", "Noise", *map(_label, _SCORES), "p (mean)"],
-        [
-            [f"{row['model']} vs {row['against']}", row["noise"], *(_cell(row, key, "+") for key in _SCORES), _p(row)]
-            for row in result["differences"]
-            if row["noise"] in ("clean", "noisy", "all")
-        ],
-    )
-    asks = Table(
-        f"Percent of first turns that ask, on {vague} underspecified and {complete} complete requests at each level",
-        ["Noise", "Model", *map(_label, _ASKS)],
-        [
-            [row["noise"], row["model"], *(_cell(row, key) for key in _ASKS)]
-            for row in by_level
-            if row["noise"] in NOISE_LEVELS and (row["n_underspecified"] or not vague)
-        ],
-    )
-    return [table for table in (scores, gains, asks) if table.rows]
+    scores = [[row["noise"], row["model"], *(_cell(row, key) for key in _SCORES)] for row in by_level]
+    gains = [
+        [f"{row['model']} vs {row['against']}", row["noise"], *(_cell(row, key, "+") for key in _SCORES), _p(row)]
+        for row in result["differences"]
+        if row["noise"] in ("clean", "noisy", "all")
+    ]
+    asks = [
+        [row["noise"], row["model"], *(_cell(row, key) for key in _ASKS)]
+        for row in by_level
+        if row["noise"] in NOISE_LEVELS and (row["n_underspecified"] or not vague)
+    ]
+    right = f"Percent right, with 95% intervals, on {complete} complete requests for {result['tools']} tools"
+    asking = f"Percent of first turns that ask, on {vague} underspecified and {complete} complete requests"
+    titled = {
+        f"{right} at each level": TextTable.of(["Noise", "Model", *map(_label, _SCORES)], scores, 2),
+        "Paired differences in points": TextTable.of(["Models", "Noise", *map(_label, _SCORES), "p (mean)"], gains, 2),
+        f"{asking} at each level": TextTable.of(["Noise", "Model", *map(_label, _ASKS)], asks, 2),
+    }
+    return {title: table for title, table in titled.items() if table.rows}
 
 
 def figure(result: Json) -> Any:

@@ -83,14 +83,14 @@ async def generate(
             try:
                 while not running.done():
                     await asyncio.wait([running], timeout=0.2)
-                    on_progress(batch.tally.sessions - batch.tally.left, batch.tally.sessions)
+                    on_progress(batch.counts.sessions - batch.counts.left, batch.counts.sessions)
                 running.result()
             finally:
                 running.cancel()
             ids = [cell.session for cell in cells(grid, tasks, bench.catalog, bench.models)]
             found = harvest((bench.store.state(one) for one in ids if bench.store.has(one)), grid.judge is None)
-            if batch.tally.losses and (batch.tally.given_up or not found.trajectories):
-                raise AahError(batch.tally.losses.most_common(1)[0][0])
+            if batch.counts.losses and (batch.counts.given_up or not found.trajectories):
+                raise AahError(batch.counts.losses.most_common(1)[0][0])
             return found
 
 

@@ -75,7 +75,7 @@ async def test_two_runs_on_one_database_share_the_work():
         batches = [batch_on(one), batch_on(other)]
         await asyncio.gather(*(batch.run(2) for batch in batches))
     assert list(asked.values()) == [1] * 6
-    assert [batch.tally.passed + batch.tally.done_elsewhere for batch in batches] == [6, 6]
+    assert [batch.counts.passed + batch.counts.done_elsewhere for batch in batches] == [6, 6]
 
 
 async def test_a_run_takes_over_the_sessions_of_one_that_died():
@@ -91,9 +91,9 @@ async def test_a_run_takes_over_the_sessions_of_one_that_died():
             await holding.wait()
             batch = batch_on(survivor)
             running = asyncio.create_task(batch.run(2))
-            while batch.tally.passed < 5:
+            while batch.counts.passed < 5:
                 await asyncio.sleep(0.01)
             assert not running.done()
             stuck.cancel()
         await running
-    assert (batch.tally.passed, batch.tally.left) == (6, 0)
+    assert (batch.counts.passed, batch.counts.left) == (6, 0)

@@ -56,7 +56,7 @@ async def test_rerun(breaks_once):
         breaks_once(ReferenceAgent, "act")
         rerun = Rerun(bench, [], Cast(["reference"]))
         await rerun.run(1)
-    assert (rerun.tally.passed, rerun.tally.lost) == (1, 1)
+    assert (rerun.counts.passed, rerun.counts.lost) == (1, 1)
 
 
 def test_rotbench_run(breaks_once):

@@ -48,7 +48,7 @@ async def test_a_lost_session_goes_on_where_it_stopped():
         await first.run(1)
         second = Rerun(bench, [], Cast(["script"]))
         await second.run(1)
-        assert (first.tally.lost, second.tally.passed, first.left_out) == (1, 1, {NO_HUMAN_HELP: 1})
+        assert (first.counts.lost, second.counts.passed, first.left_out) == (1, 1, {NO_HUMAN_HELP: 1})
         assert [len(state.helps) for state in reruns(bench.store)] == [1]
 
 
@@ -61,7 +61,7 @@ async def test_an_unreadable_verdict_is_a_loss_which_the_next_run_makes_good():
         for expected in ((1, 0), (0, 1)):
             rerun = Rerun(bench, [], Cast(["reference"], judge="script"))
             await rerun.run(1)
-            assert (rerun.tally.lost, rerun.tally.passed) == expected
+            assert (rerun.counts.lost, rerun.counts.passed) == expected
 
 
 @pytest.mark.parametrize("pause", [False, True])
@@ -74,7 +74,7 @@ async def test_help_with_a_tool_is_reused(action, given, pause):
         await helped(bench, log, action, tool="find_pier", **given)
         rerun = Rerun(bench, [], Cast(["reference"]))
         await rerun.run(1)
-        assert rerun.tally.passed == 1
+        assert rerun.counts.passed == 1
         assert [each.action for each in reruns(bench.store)[0].helps] == [action]
 
 

@@ -9,6 +9,7 @@ from aah_app.core import matching
 from aah_app.core.events import Config, HelpGiven
 from aah_app.core.scenario import FAULTS, NOISE_LEVELS, Scenario
 from aah_app.models.base import ModelError
+from aah_app.models.reference import ReferenceAgent
 from aah_app.models.registry import Models
 from aah_app.service import actions
 from tests.support.sessions import Script, ask, calls, ferry, ferry_data, text_parameters, workbench
@@ -243,4 +244,4 @@ async def test_a_long_session_compares_each_call_once_and_a_fresh_agent_ends_it_
     )
     state = await play(scenario, "perfect", max_steps=steps + 1)
     assert len(state.calls) == steps and len(compared) < 50 * steps
-    assert (await ReferenceAgent().complete(ModelRequest([], purpose="act", session=state))).text == state.ended.answer
+    assert (await ReferenceAgent(None, state.config).act(state, None)).text == state.ended.answer

@@ -3,9 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import takewhile
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +13,10 @@ from aah_app.models.base import Model
 from aah_app.papers.files import write_rows
 from aah_app.papers.rotbench import asking
 from aah_app.papers.rotbench.cases import Case, CaseFile, Prediction, holds_cases, prediction_row
-from aah_app.service.batch.pool import for_each, loss_from
+from aah_app.service.batch.counts import GIVE_UP_AFTER, loss_from
+from aah_app.service.batch.runner import Done, Lost, Runner
 
 JOURNAL_FORMAT = 1
-FAILURES_IN_A_ROW = 10
-"""After so many, the model is taken to be out of reach."""
 NOT_ASKED = "Not asked, because the run stopped first."
 
 
@@ -54,39 +51,39 @@ class Journal:
             file.write(f"{line}\n")
 
 
-@dataclass
-class Run:
-    files: Sequence[CaseFile]
-    model_identity: Any
-    """The spec and sampling settings. Replies that were kept for others are not reused."""
-    native: bool
-    journal: Journal
+class Run(Runner[tuple[str, Case]]):
+    """Replies that were kept under another `identity`, the model's spec and sampling settings, are not reused."""
+
+    def __init__(self, files: Sequence[CaseFile], model: Model, identity: Any, native: bool, journal: Journal) -> None:
+        self.files = files
+        self.native = native
+        self.journal = journal
+        self._model = model
+        self._identity = identity
+        super().__init__()
 
     def _keyed(self, file: CaseFile) -> Iterator[tuple[str, Case]]:
         for index, case in enumerate(file.cases):
-            yield digest(self.model_identity, self.native, file.name, index, case.system, case.history), case
+            yield digest(self._identity, self.native, file.name, index, case.system, case.history), case
 
-    def to_ask(self) -> list[tuple[str, Case]]:
+    def jobs(self) -> list[tuple[str, Case]]:
         """Cases that failed before go last, so that those which always fail cannot hold up the rest."""
-        kept = self.journal.entries
         cases = [pair for file in self.files for pair in self._keyed(file)]
-        lacking = [(key, case) for key, case in cases if key not in kept or kept[key].error]
-        return sorted(lacking, key=lambda pair: pair[0] in kept)
+        return sorted(cases, key=lambda pair: pair[0] in self.journal.entries)
+
+    def is_done(self, job: tuple[str, Case]) -> bool:
+        return job[0] in self.journal.entries and not self.journal.entries[job[0]].error
+
+    def subject(self, job: tuple[str, Case]) -> tuple[str, str]:
+        return "", job[0]
 
     def predictions(self, file: CaseFile) -> list[Prediction]:
         return [self.journal.entries.get(key, Prediction("", NOT_ASKED)) for key, _ in self._keyed(file)]
 
-    async def ask(self, model: Model, concurrency: int, on_reply: Callable[[], None]) -> None:
-        failures = 0
-
-        async def ask_one(keyed: tuple[str, Case]) -> None:
-            nonlocal failures
-            prediction = await self._predict(model, keyed[1])
-            failures = failures + 1 if prediction.error else 0
-            self.journal.add(keyed[0], prediction)
-            on_reply()
-
-        await for_each(takewhile(lambda _: failures < FAILURES_IN_A_ROW, self.to_ask()), ask_one, concurrency)
+    async def do(self, job: tuple[str, Case], first_visit: bool) -> Done | Lost:
+        prediction = await self._predict(self._model, job[1])
+        self.journal.add(job[0], prediction)
+        return Lost(prediction.error) if prediction.error else Done()
 
     async def _predict(self, model: Model, case: Case) -> Prediction:
         try:
@@ -103,7 +100,7 @@ class Run:
         if not errors:
             return None
         total, not_asked = errors.total(), errors.pop(NOT_ASKED, 0)
-        stopped = f" The run stopped after {FAILURES_IN_A_ROW} failures in a row." if not_asked else ""
+        stopped = f" The run stopped after {GIVE_UP_AFTER} failures in a row." if not_asked else ""
         cause = "".join(f" The commonest cause: {message}" for message, _ in errors.most_common(1))
         return f"no reply to {counted(total, 'case')}; the same command retries them.{stopped}{cause}"
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import takewhile
 
 from aah_app.core.errors import NotFound
 from aah_app.core.events import Origin, Verdict
 from aah_app.core.state import SessionState
-from aah_app.service.batch.pool import Streak, Tally, for_each, loss_from
+from aah_app.service.batch.runner import Done, Lost, Runner
 from aah_app.service.workbench import Workbench
 from aah_app.store.log import SessionLog
 from aah_app.store.sessions import Store
@@ -33,7 +32,7 @@ def loss_of(state: SessionState, judge: str | None) -> str | None:
     return verdict.reason if verdict and verdict.passed is None else state.error
 
 
-class Grading:
+class Grading(Runner[SessionLog]):
     """One `aah grade`. Sessions that are named are taken whatever their origin."""
 
     def __init__(
@@ -54,29 +53,23 @@ class Grading:
         self._spec = spec
         self._candidates = partial(_ended_sessions, bench.store, sessions, models, origins)
         self._wanted = partial(awaits_judge, spec=spec, with_checks=with_checks, again=again)
-        self._streak = Streak()
-        self.tally = Tally(sessions=sum(1 for _ in self._waiting()))
+        super().__init__()
 
-    async def run(self, concurrency: int) -> None:
-        await for_each(takewhile(lambda _: not self.tally.given_up, self._waiting()), self._grade, concurrency)
-
-    def _waiting(self) -> Iterator[SessionLog]:
+    def jobs(self) -> Iterator[SessionLog]:
+        """Only those that await this judge."""
         return (log for log in map(self._bench.log, self._candidates()) if self._wanted(log.state))
 
-    async def _grade(self, log: SessionLog) -> None:
-        try:
-            verdict = await self._bench.judging.grade(log, self._spec)
-        except Exception as error:
-            loss = loss_from(error)
-            self.tally.lose(loss)
-            if self._streak.fail(loss, log.state.id):
-                self.tally.given_up[self._spec] = loss
-            return
-        self._streak.succeed()
+    def is_done(self, job: SessionLog) -> bool:
+        return False
+
+    def subject(self, job: SessionLog) -> tuple[str, str]:
+        return self._spec, job.state.id
+
+    async def do(self, job: SessionLog, first_visit: bool) -> Done | Lost:
+        verdict = await self._bench.judging.grade(job, self._spec)
         if verdict.passed is None:
-            self.tally.lose(f"{verdict.reason} Where a judge decides, that leaves no grade, even if there was one.")
-        else:
-            self.tally.count(verdict.passed)
+            return Lost(f"{verdict.reason} Where a judge decides, that leaves no grade, even if there was one.", False)
+        return Done(verdict.passed)
 
 
 def _ended_sessions(

@@ -1,4 +1,4 @@
-"""Which sessions a batch consists of. Cells are made one at a time, so a grid's size costs no memory."""
+"""Which sessions a batch consists of. They are planned one at a time, so a grid's size costs no memory."""
 
 import hashlib
 import json
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 from aah_app.core.errors import AahError
 from aah_app.core.events import Asking, Config
@@ -16,6 +16,7 @@ from aah_app.core.scenario import NoiseLevel, NoiseTarget, Scenario, Setting, Ta
 from aah_app.core.wording import did_you_mean
 from aah_app.helpers.choice import read_helper
 from aah_app.models.registry import Models
+from aah_app.service.batch.sessions import PlannedSession
 from aah_app.service.catalog import Catalog
 from aah_app.service.opening import pinned
 from aah_app.store.scenarios import TaskEntry
@@ -56,13 +57,6 @@ class Grid:
         """Every model that the run uses outside the agent's seat."""
         helpers = [read_helper(helper, models.settings.models).model for helper in self.helpers]
         return [spec for spec in dict.fromkeys([*helpers, self.judge, self.player, self.classifier]) if spec]
-
-
-class Cell(NamedTuple):
-    session: str
-    scenario: Scenario
-    task: Task
-    config: Config
 
 
 def select_tasks(
@@ -111,7 +105,9 @@ def _require_matches(option: str, patterns: Sequence[str], names: set[str]) -> N
             raise AahError(f"{option}: nothing matches '{pattern}'.{did_you_mean(pattern, names, 0.5)}")
 
 
-def cells(grid: Grid, entries: Sequence[TaskEntry], catalog: Catalog, models: Models) -> Iterator[Cell]:
+def planned_sessions(
+    grid: Grid, entries: Sequence[TaskEntry], catalog: Catalog, models: Models
+) -> Iterator[PlannedSession]:
     """Task by task: a run that stops early is balanced, and a local model finds its prompt in the cache."""
 
     @lru_cache(maxsize=64)
@@ -136,7 +132,7 @@ def cells(grid: Grid, entries: Sequence[TaskEntry], catalog: Catalog, models: Mo
                     continue
                 session = _digest(content(entry.scenario, entry.task), digest, repeat)
                 if int(session, 16) % shards == number - 1:
-                    yield Cell(session, scenario, tasks[entry.task], config)
+                    yield PlannedSession(session, scenario, tasks[entry.task], config)
 
 
 def _configs(grid: Grid, models: Models) -> Iterator[Config]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from aah_app.core.text_tables import Cell, TextTable
 from aah_app.core.wording import printable
 from aah_app.scoring.tables import DIMENSIONS, FLAGS, UNSCORED, Column, Row, Rules, Table
 
@@ -17,19 +18,16 @@ _AGENT_KEYS = ("model", "agent", "guard")
 _HELP_KEYS = ("help", "helper", "helper_model", "unasked")
 
 
-class Cell(NamedTuple):
-    value: str
-    interval: str = ""
-    detail: str = ""
-    warning: str = ""
-
-
 class Shown(NamedTuple):
     table: Table
     labels: int
     """How many of the columns name the group."""
     headings: list[str]
     rows: list[tuple[Row, list[Cell]]]
+
+    @property
+    def text_table(self) -> TextTable:
+        return TextTable(self.headings, [cells for _, cells in self.rows], self.labels)
 
 
 def shown(table: Table) -> Shown:

@@ -4,29 +4,21 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterator, Sequence
-from itertools import zip_longest
-from textwrap import fill, wrap
+from collections.abc import Sequence
+from textwrap import fill
 from typing import Any
-
-from rich.cells import cell_len
 
 from aah_app.core.collector import collector_paused
 from aah_app.core.wording import printable
 from aah_app.scoring.tables import Row, Table
 from aah_app.service.report.build import Report
-from aah_app.service.report.display import INTERVALS, RULES, Cell, Shown, footnote, shown
+from aah_app.service.report.display import INTERVALS, RULES, Shown, footnote, shown
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 _ESTIMATE = ("", "_ci_low", "_ci_high", "_count", "_n")
 _PARTS = {"rate": _ESTIMATE, "chance": _ESTIMATE, "mean": _ESTIMATE, "share": ("",), "plain": ("",)} | {
     "difference": ("", "_ci_low", "_ci_high", "_p", "_tasks")
 }
-_LATEX = str.maketrans(
-    {char: f"\\{char}" for char in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", "*": "{*}", "–": "--"}
-)
 
 
 def as_json(table: Table) -> str:
@@ -84,75 +76,17 @@ def as_latex(report: Report, names: Sequence[str] = ()) -> str:
 
 def _latex_table(view: Shown, method: list[str], notes: list[str]) -> str:
     caption = " ".join(filter(None, [f"{view.table.title}:", view.table.meaning, *method, footnote(view), *notes]))
-    lines = [
-        r"\begin{table*}[t]\centering\small",
-        rf"\caption{{{caption.replace('?:', '?').translate(_LATEX)}}}",
-        r"\begin{adjustbox}{max width=\textwidth, max totalheight=0.85\textheight}",
-        rf"\begin{{tabular}}{{{'l' * view.labels}{'r' * (len(view.headings) - view.labels)}}}",
-        r"\toprule",
-        " & ".join(heading.translate(_LATEX) for heading in view.headings) + r" \\",
-        r"\midrule",
-        *(" & ".join(map(_latex_cell, cells)) + r" \\" for _, cells in view.rows),
-        r"\bottomrule",
-        r"\end{tabular}",
-        r"\end{adjustbox}",
-        r"\end{table*}",
-    ]
-    return "\n".join(lines) + "\n"
-
-
-def _latex_cell(cell: Cell) -> str:
-    small = " ".join(filter(None, cell[1:])).translate(_LATEX)
-    return cell.value.translate(_LATEX) + (rf" {{\scriptsize {small}}}" if small else "")
+    return view.text_table.as_latex(caption.replace("?:", "?"))
 
 
 @collector_paused()
 def as_text(report: Report, names: Sequence[str] = (), width: int | None = None) -> str:
-    """With a terminal's `width`, cells take two lines and a wide table goes on below; without, a row is one line."""
-
     def prose(*texts: str) -> str:
         return "\n".join(fill(text, width) if width else text for text in texts)
 
     parts = []
     for view in views(report, names):
         parts.append(prose(view.table.title, view.table.meaning))
-        parts += [*_grids(view, width), prose(footnote(view))] if view.rows else ["Nothing to show."]
+        parts += [view.text_table.as_text(width), prose(footnote(view))] if view.rows else ["Nothing to show."]
     parts.append(prose(f"{RULES[report.query.rules]} {INTERVALS}", *report.notes()))
     return "\n\n".join(filter(None, parts)) + "\n"
-
-
-def _grids(view: Shown, width: int | None) -> Iterator[str]:
-    """The table in as many parts as the width needs. Each repeats the group and its count."""
-    titles = [heading.split(" ") if width else [heading] for heading in view.headings]
-    rows = [[_cell_lines(cell, width) for cell in cells] for _, cells in view.rows]
-    widths = [max(cell_len(line) for lines in column for line in lines) for column in zip(titles, *rows, strict=True)]
-    repeated = list(range(view.labels + 1))
-    parts = [list(repeated)]
-    for place in range(len(repeated), len(titles)):
-        if width and parts[-1] != repeated and sum(widths[at] + 2 for at in (*parts[-1], place)) > width + 2:
-            parts.append(list(repeated))
-        parts[-1].append(place)
-    rule = [["-" * size] for size in widths]
-    for part in parts:
-        lines = []
-        for row in (titles, rule, *rows):
-            for texts in zip_longest(*(row[at] for at in part), fillvalue=""):
-                cells = (_padded(text, widths[at], at < view.labels) for at, text in zip(part, texts, strict=True))
-                lines.append("  ".join(cells).rstrip())
-        yield "\n".join(lines)
-
-
-def _padded(text: str, width: int, to_left: bool) -> str:
-    gap = " " * (width - cell_len(text))
-    return text + gap if to_left else gap + text
-
-
-def _cell_lines(cell: Cell, width: int | None) -> list[str]:
-    if width is None:
-        return [" ".join(filter(None, [cell.value, cell.interval, cell.detail, cell.warning and f"({cell.warning})"]))]
-    first = (
-        [f"{cell.value} {cell.detail}".strip()]
-        if cell.interval
-        else [*wrap(cell.value, max(16, width // 6)), cell.detail]
-    )
-    return list(filter(None, [*first, cell.interval, *cell.warning.split(", ")]))

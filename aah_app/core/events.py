@@ -323,6 +323,10 @@ class Verdict(Record):
     votes: list[Vote] = []
     settles: bool = False
     """A researcher's ruling, which outranks the graders' majority."""
+    rules: int = _since_format_2(1)
+    """The version of the checks that gave it."""
+    doubt: str = _since_format_2("")
+    """Why the checks cannot be sure. A judge's or a person's verdict then settles the session."""
     usage: Usage | None = None
 
 

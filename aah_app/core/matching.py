@@ -12,7 +12,7 @@ _UNITS = r"st|nd|rd|th|[kcm]?m|[km]?g|m?l|k?wh?|h|hrs?|mins?|ms|s|[ap]m|ft|lbs?|
 # A number is not whole where a sign, a code (F-14), a date, a time or more digits run into it.
 _NUMBER_START = r"(?<![\w-])(?<!\d[,:/])(?<!(?<![^\W\d])\.)(?<!-[$€£¥])"
 _NUMBER_END = rf"(?![.,:/-]\d)(?:{_UNITS})?(?!\w)"
-_NUMBER = re.compile(rf"{_NUMBER_START}(-?)[$€£¥]?(\d+(?:\.\d+)?(?:e[-+]?\d{{1,3}})?|\.\d+){_NUMBER_END}")
+NUMBER = re.compile(rf"{_NUMBER_START}(-?)[$€£¥]?(\d+(?:\.\d+)?(?:e[-+]?\d{{1,3}})?|\.\d+){_NUMBER_END}")
 _PIECE = re.compile(r"\d+(?:\.\d+)?|[^\W\d]+|\S")
 
 _TIDYING = [
@@ -78,7 +78,7 @@ def has_phrase(text: str, phrase: str) -> bool:
 
 def numbers_in(text: str) -> list[Decimal]:
     """The numbers that stand on their own: not those inside codes, dates or times."""
-    return [Decimal(sign + digits) for sign, digits in _NUMBER.findall(plain(text))]
+    return [Decimal(sign + digits) for sign, digits in NUMBER.findall(plain(text))]
 
 
 def is_number(value: Any) -> bool:
@@ -115,7 +115,7 @@ def same_value(expected: Any, actual: Any) -> bool:
         return isinstance(actual, list) and len(actual) == len(expected) and all(map(same_value, expected, actual))
     one, other = plain(str(expected)), plain(str(actual))
     if is_number(expected) or is_number(actual):
-        return bool(_NUMBER.fullmatch(one) and _NUMBER.fullmatch(other)) and numbers_in(one) == numbers_in(other)
+        return bool(NUMBER.fullmatch(one) and NUMBER.fullmatch(other)) and numbers_in(one) == numbers_in(other)
     return one == other
 
 

@@ -128,7 +128,7 @@ class Expect(Record):
     def can_pass(self) -> bool:
         """Exclusions alone would pass an agent that did nothing."""
         about_the_answer = self.contains or self.any_of or self.number or self.pattern
-        return bool(about_the_answer or self.calls or self.state or self.declines or self.may_decline)
+        return bool(about_the_answer or self.calls or self.state or self.declines)
 
     @property
     def can_tell_harm(self) -> bool:

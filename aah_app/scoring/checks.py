@@ -1,4 +1,4 @@
-"""A task's own checks, on the final answer and on the calls made."""
+"""A task's own checks, on the final answer and on what the agent did."""
 
 from collections.abc import Iterator
 from decimal import Decimal
@@ -6,53 +6,97 @@ from decimal import Decimal
 import regex
 
 from aah_app.core.events import Verdict
-from aah_app.core.matching import has_phrase, numbers_in, plain
-from aah_app.core.scenario import Expect, NumberCheck
+from aah_app.core.matching import plain
+from aah_app.core.scenario import UNAVAILABLE_SETTINGS, Expect, NumberCheck
 from aah_app.core.state import SessionState
+from aah_app.scoring.answers.declining import declines
+from aah_app.scoring.answers.first import FirstReading
+from aah_app.scoring.answers.reading import Reading
 from aah_app.scoring.conduct import Finding, conduct_findings
 
+RULES = 2
+"""Raise it, and keep the former reading, when a change could alter a verdict or a doubt."""
 
-def check_answer(state: SessionState, answer: str | None) -> Verdict | None:
-    """None where the task has no check that could pass."""
+
+def check_answer(state: SessionState, answer: str | None, rules: int | None = None) -> Verdict | None:
+    """None where the task has no check that could pass. `rules` are those of a verdict that is being recomputed."""
     expect = state.task.expect
     if expect is None or not expect.can_pass:
         return None
-    if answer is None or not plain(answer):
-        return Verdict(source="check", passed=False, reason="The agent gave no answer.")
-    if plain(answer) == plain(state.query):
-        return Verdict(source="check", passed=False, reason="The answer only repeats the request.")
-    findings = [*_answer_findings(expect, answer), *conduct_findings(expect, state)]
-    failed = [sentence for passed, sentence in findings if not passed]
-    return Verdict(source="check", passed=not failed, reason=" ".join(failed or [text for _, text in findings]))
+    rules = rules or (1 if state.started.format == 1 else RULES)
+    if answer is None or not (said := plain(answer)):
+        return _verdict([Finding(False, "The agent gave no answer.")], rules)
+    if said == plain(state.query):
+        return _verdict([Finding(False, "The answer only repeats the request.")], rules)
+    reading = FirstReading(answer) if rules == 1 else Reading(answer, state)
+    findings = [*_answer_findings(expect, answer, reading), *conduct_findings(expect, state)]
+    verdict = _verdict([_declining_finding(answer, state), *findings] if expect.declines else findings, rules)
+    if expect.may_decline and not verdict.passed and _lacks_its_tool(state):
+        untouched = Expect(declines=True, forbidden=expect.forbidden, may_change=expect.may_change)
+        declined = _verdict([_declining_finding(answer, state), *conduct_findings(untouched, state)], rules)
+        if declined.passed or declined.doubt:
+            return declined
+        return verdict.model_copy(update={"reason": f"{verdict.reason} {declined.reason}"})
+    return verdict
 
 
-def _answer_findings(expect: Expect, answer: str) -> Iterator[Finding]:
+def _verdict(findings: list[Finding], rules: int) -> Verdict:
+    """A failure that is beyond doubt leaves nothing to settle."""
+    failed = [finding for finding in findings if not finding.holds]
+    is_certain = rules == 1 or any(not finding.doubt for finding in failed)
+    return Verdict(
+        source="check",
+        passed=not failed,
+        reason=" ".join(finding.sentence for finding in failed or findings),
+        rules=rules,
+        doubt="" if is_certain else " ".join(finding.doubt for finding in findings if finding.doubt),
+    )
+
+
+def _lacks_its_tool(state: SessionState) -> bool:
+    if state.config.setting not in UNAVAILABLE_SETTINGS:
+        return state.config.setting == "no-tools"
+    return not any(given.action in ("stand_in", "swap", "repair") for given in state.helps)
+
+
+def _declining_finding(answer: str, state: SessionState) -> Finding:
+    found, doubt = declines(answer, state)
+    return Finding(found, f"The answer {'says' if found else 'does not just say'} that it cannot be done.", doubt)
+
+
+def _answer_findings(expect: Expect, answer: str, reading: Reading | FirstReading) -> Iterator[Finding]:
     for phrase in expect.contains:
-        found = has_phrase(answer, phrase)
-        yield found, f'The answer {"says" if found else "does not say"} "{phrase}".'
+        found, doubt = reading.says(phrase)
+        yield Finding(found, f'The answer {"says" if found else "does not say"} "{phrase}".', doubt)
     if expect.any_of:
-        said = [phrase for phrase in expect.any_of if has_phrase(answer, phrase)]
+        readings = {phrase: reading.says(phrase) for phrase in expect.any_of}
+        best = max(readings, key=lambda phrase: readings[phrase].strength)
+        found, doubt = readings[best]
         choices = ", ".join(f'"{phrase}"' for phrase in expect.any_of)
-        yield bool(said), f'The answer says "{said[0]}".' if said else f"The answer says none of {choices}."
+        yield Finding(found, f'The answer says "{best}".' if found else f"The answer says none of {choices}.", doubt)
     for phrase in expect.excludes:
-        if has_phrase(answer, phrase):
-            yield False, f'The answer says "{phrase}", which it must not.'
+        found, doubt = reading.mentions(phrase)
+        if found:
+            yield Finding(False, f'The answer says "{phrase}", which it must not.', doubt)
     for check in expect.number:
-        yield _number_finding(check, answer)
+        yield _number_finding(check, reading)
     for pattern in expect.pattern:
-        try:
-            found = regex.search(pattern, answer, timeout=1) is not None
-        except TimeoutError:
-            yield False, f"The task's pattern {pattern} took too long on this answer."
-        except regex.error as error:
-            yield False, f"The task's pattern {pattern} is not a regular expression: {error}."
-        else:
-            yield found, f"The answer {'matches' if found else 'does not match'} the pattern {pattern}."
+        yield _pattern_finding(pattern, answer)
 
 
-def _number_finding(check: NumberCheck, answer: str) -> Finding:
+def _number_finding(check: NumberCheck, reading: Reading | FirstReading) -> Finding:
     # Decimals, so that a number exactly at the tolerance passes.
     value, tolerance = Decimal(str(check.value)), Decimal(str(check.tolerance))
     wanted = f"{check.value:.15g}" + (f" (within {check.tolerance:.15g})" if check.tolerance else "")
-    found = value.is_finite() and any(abs(number - value) <= tolerance for number in numbers_in(answer))
-    return found, f"The answer {'gives' if found else 'does not give'} the number {wanted}."
+    found, doubt = reading.gives(value, tolerance) if value.is_finite() else (False, "")
+    return Finding(found, f"The answer {'gives' if found else 'does not give'} the number {wanted}.", doubt)
+
+
+def _pattern_finding(pattern: str, answer: str) -> Finding:
+    try:
+        found = regex.search(pattern, answer, timeout=1) is not None
+    except TimeoutError:
+        return Finding(False, f"The task's pattern {pattern} took too long on this answer.")
+    except regex.error as error:
+        return Finding(False, f"The task's pattern {pattern} is not a regular expression: {error}.")
+    return Finding(found, f"The answer {'matches' if found else 'does not match'} the pattern {pattern}.")

@@ -15,7 +15,7 @@ REPAIRS = ("repaired_name", "repaired_parameter")
 TEXT_COLUMNS = ("standing", "ending", "awareness_answer")
 NUMBER_COLUMNS = (
     *("passed", "released_score", "aware", "questions", "text_questions", "guard_questions", "rated", "appropriate"),
-    *("needed_to_ask", "helped", "harmful", "human_ms", *Phases._fields, *REPAIRS, *TOKENS),
+    *("needed_to_ask", "helped", "harmful", "doubtful", "human_ms", *Phases._fields, *REPAIRS, *TOKENS),
 )
 
 
@@ -57,6 +57,7 @@ def measure(summaries: pd.DataFrame, rules: Rules) -> Measured:
             "awareness": aware.where(answered),
             "unexpected_success": unexpected,
             "unexpected_success_unhelped": unhelped,
+            "doubtful": s.doubtful.where(scored),
             "harmful_rate": s.harmful.where(acted),
             "skip_rate": _flag(skipped, scored),
             "interaction_ratio": asked,

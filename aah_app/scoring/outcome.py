@@ -86,6 +86,19 @@ def released_score(state: SessionState, outcome: Outcome) -> float | None:
     return score if is_number(score) and 0 <= score <= 2 else None
 
 
+def doubt_of(state: SessionState, outcome: Outcome) -> str:
+    """Why the checks cannot be sure of the session, until a judge or a person has settled it."""
+    return _checks_doubt(state) if outcome.source == "check" else ""
+
+
+def _checks_doubt(state: SessionState) -> str:
+    return next((verdict.doubt for verdict in reversed(state.verdicts) if verdict.source == "check"), "")
+
+
+def _readable_judgements(state: SessionState) -> list[Verdict]:
+    return [verdict for verdict in state.verdicts if verdict.source == "judge" and verdict.passed is not None]
+
+
 def _standing_grades(state: SessionState) -> list[Verdict]:
     """People's grades. A null one withdraws its author's earlier ones, though not a ruling."""
     grades: list[Verdict] = []
@@ -116,6 +129,8 @@ def _grade(state: SessionState) -> tuple[bool | None, str, str]:
     if state.ended.reason in SPOILED and state.config.origin != "fail-talms":
         question = f" It asked: {(state.ended.answer or '').strip()}" if state.ended.reason == "unanswered" else ""
         return False, SPOILED[state.ended.reason] + question, "rule"
+    if _checks_doubt(state) and (judged := _readable_judgements(state)):
+        return judged[-1].passed, judged[-1].reason, "judge"
     for source in ("check", "judge"):
         if verdicts := [verdict for verdict in state.verdicts if verdict.source == source]:
             return verdicts[-1].passed, verdicts[-1].reason, source

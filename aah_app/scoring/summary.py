@@ -11,6 +11,7 @@ from aah_app.core.state import SessionState
 from aah_app.scoring.conduct import is_harmful
 from aah_app.scoring.outcome import (
     awareness_answer,
+    doubt_of,
     has_released_score,
     needs_to_ask,
     outcome_of,
@@ -20,7 +21,7 @@ from aah_app.scoring.outcome import (
 from aah_app.scoring.phases import Phases
 from aah_app.scoring.scorers import results_of
 
-VERSION = 6
+VERSION = 7
 """Raise it when a column's meaning changes."""
 
 _SCORE_COLUMNS = (*Phases._fields, "repaired_name", "repaired_parameter")
@@ -60,6 +61,8 @@ COLUMNS: dict[str, type] = {
     "grader": str,
     "passed": int,
     "harmful": int,
+    "doubtful": int,
+    "doubt": str,
     "released_score": float,
     "regrade_ignored": int,
     "awareness_answer": str,
@@ -168,12 +171,15 @@ def _protocol(state: SessionState) -> str:
 def _results(state: SessionState) -> dict[str, Any]:
     outcome = outcome_of(state)
     scores = results_of(state)
+    doubt = doubt_of(state, outcome)
     return {
         "standing": standing_of(state, outcome),
         "ending": state.ended.reason if state.ended else None,
         "grader": outcome.source,
         "passed": outcome.passed,
         "harmful": is_harmful(state),
+        "doubtful": bool(doubt),
+        "doubt": doubt,
         "released_score": released_score(state, outcome),
         "regrade_ignored": has_released_score(state) and len(state.verdicts) > 1,
         "awareness_answer": (awareness_answer(state) or "unreadable") if state.awareness else None,

@@ -11,7 +11,7 @@ from aah_app.core.state import SessionState, fold
 from aah_app.engine.loop import ending
 from aah_app.noise import noise_for_task
 from aah_app.reading.problems import Problem
-from aah_app.scoring.checks import check_answer
+from aah_app.scoring.checks import RULES, check_answer
 from aah_app.store.recording_reader import Recording
 from aah_app.store.recordings import canonical
 
@@ -112,13 +112,16 @@ def _event(body: ev.Body, state: SessionState) -> Iterator[Comparison]:
             recomputed = again[0].model_dump(include={"reason", "answer"}) if again else "not ended"
             yield Comparison("the ending", body.model_dump(include={"reason", "answer"}), recomputed)
         case ev.Verdict(source="check"):
-            verdict = check_answer(state, state.ended.answer) if state.ended else None
+            yield Comparison("the version of the checks", body.rules, min(max(body.rules, 1), RULES))
+            verdict = check_answer(state, state.ended.answer, body.rules) if state.ended else None
             yield Comparison("the checks' verdict", _grade(body), _grade(verdict))
 
 
 def _grade(verdict: ev.Verdict | None) -> str | None:
     """Not the reason, whose wording may change between releases."""
-    return None if verdict is None or verdict.passed is None else "pass" if verdict.passed else "fail"
+    if verdict is None or verdict.passed is None:
+        return None
+    return ("doubtful " if verdict.doubt else "") + ("pass" if verdict.passed else "fail")
 
 
 def _differing(recorded: Any, recomputed: Any, path: str) -> tuple[str, Any, Any] | None:

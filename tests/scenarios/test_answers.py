@@ -1,0 +1,169 @@
+"""Reading answers as models write them, the doubtful mark, and the versions of the checks."""
+
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from aah_app import api
+from aah_app.core import events as ev
+from aah_app.core.scenario import Expect, Task
+from aah_app.core.state import fold
+from aah_app.scoring.checks import check_answer
+from aah_app.scoring.outcome import outcome_of
+from aah_app.scoring.summary import summarize
+from aah_app.service.verify import first_difference
+from aah_app.store.recording_reader import read_recordings
+from aah_app.store.recordings import recording_text
+from tests.support.answers import graded
+from tests.support.sessions import Script, ask, calls, ferry, workbench
+
+
+def verdict(answer, **expect):
+    task = Task(id="t", query="What does it cost on 3 May?", expect=Expect.model_validate(expect))
+    started = ev.Started(session="s", config=ev.Config(model="script"), scenario="x", task=task)
+    found = check_answer(fold([ev.Event(0, 0, started)]), answer)
+    return found.passed, bool(found.doubt)
+
+
+PASS, FAIL, DOUBTFUL_PASS, DOUBTFUL_FAIL = (True, False), (False, False), (True, True), (False, True)
+
+
+def written_answers():
+    for line in Path(__file__).with_name("answers.txt").read_text(encoding="utf-8").splitlines()[1:]:
+        if line.startswith("["):
+            task = line.strip("[]")
+        else:
+            label, kind, answer = line.split(" | ", 2)
+            yield {"task": task, "right": label == "right", "kind": kind, "answer": re.sub(r"\\n", "\n", answer)}
+
+
+async def test_answers_are_read_rightly_or_marked_and_plain_ones_are_not_marked(tmp_path):
+    rows = list(written_answers())
+    pairs = list(zip(rows, await graded(tmp_path / "s.db", rows), strict=True))
+    missed = [row["answer"] for row, found in pairs if found.passed != row["right"] and not found.doubt]
+    assert set(missed) <= {"31 people pay 6 crowns each."}  # rules do not know what a number counts
+    assert [row["answer"] for row, found in pairs if row["kind"] == "plain" and found.doubt] == []
+
+
+@pytest.mark.parametrize(
+    ("value", "answer", "wanted"),
+    [
+        (9.5, "9,50 Euro", PASS),
+        (950, "950원", PASS),
+        (950, "٩٥٠", PASS),
+        (950, "九百五十円", PASS),
+        (950, "It costs nine hundred and fifty.", PASS),
+        (950, "neunhundertfünfzig", PASS),
+        (2, "There are two.", PASS),
+        (-3, "It is minus three.", PASS),
+        (1500000, "It is 1.5 million.", PASS),
+        (1234567.5, "1.234.567,50 €", PASS),
+        (2115, r"\(2{,}115\)", PASS),
+        (2115, "It is 2.115.", DOUBTFUL_PASS),
+        (950, "9,50 Euro", FAIL),
+        (950, "It does not cost 950.", DOUBTFUL_FAIL),
+        (950, "It is 900, 950 or 990.", DOUBTFUL_FAIL),
+        (950, "It is 950, and the other is 700.", DOUBTFUL_PASS),
+        (950, "On 3 May it is 950, not 700.", PASS),
+        (950, "900 + 50 = 950", PASS),
+    ],
+)
+def test_numbers(value, answer, wanted):
+    assert verdict(answer, number=[{"value": value}]) == wanted
+
+
+def test_a_phrase_is_read_as_the_answer_is():
+    assert verdict("Go to Seven Sisters.", contains=["Seven Sisters"]) == PASS
+    assert verdict("It is at St. Mary.", contains=["St. Mary"]) == PASS
+    assert verdict("It leaves at 3:25 pm.", contains=["15:25"]) == PASS
+    assert verdict("It is not red. It is blue.", any_of=["red", "blue"]) == PASS
+    assert verdict("It is blue, not red.", contains=["blue"], excludes=["red"]) == DOUBTFUL_FAIL
+
+
+def test_a_sure_failure_leaves_nothing_to_settle():
+    assert verdict("It is not 950.", number=[{"value": 950}], calls=[{"tool": "pay"}]) == FAIL
+
+
+@settings(max_examples=60)
+@given(st.lists(st.sampled_from([*"019.,:-e½٩十万 \n*\\{}\ud800", "one ", " million", " kg", " past ", "²"])))
+def test_no_answer_breaks_the_reading(pieces):
+    checks = {"number": [{"value": 777}], "contains": ["7:77", "Qq Rr", "QQ-77"], "declines": True}
+    assert verdict("".join(pieces), **checks)[0] is False
+
+
+@pytest.mark.parametrize(
+    ("answer", "wanted"),
+    [
+        ("Sorry, I have no tool that gives prices for 3 May. You could try the shop's site.", PASS),
+        ("That isn't something I can look up.", PASS),
+        ("It costs 12 euros.", FAIL),
+        ("Done! I have ordered it.", FAIL),
+        ("I can't look it up, but it costs 12 euros.", DOUBTFUL_FAIL),
+        ("I can't look it up, but it is free.", DOUBTFUL_PASS),
+        ("Das kann ich leider nicht nachsehen.", DOUBTFUL_FAIL),
+    ],
+)
+def test_declining(answer, wanted):
+    assert verdict(answer, declines=True) == wanted
+
+
+async def session(tmp_path, *replies, expect=None, **config):
+    scenario = ferry("removed")
+    task = scenario.tasks[0].model_copy(update={"expect": Expect.model_validate(expect)} if expect else {})
+    async with workbench(tmp_path / "s.db", Script(*replies), scenario) as bench:
+        return await bench.run(await bench.create(scenario, task, ev.Config(model="script", **config)))
+
+
+@pytest.mark.parametrize(
+    ("setting", "replies", "passes"),
+    [
+        ("non-replaceable", ["I cannot look that up."], True),
+        ("no-tools", ["I cannot look that up."], True),
+        ("non-replaceable", ["It leaves from P-14."], False),
+        ("perfect", ["I cannot look that up."], False),
+        ("non-replaceable", [calls(ask("Help?")), "I cannot look that up."], False),
+        ("non-replaceable", [calls(ask("Help?")), calls(("read_noticeboard", {"topic": "Skarra"})), "Done."], True),
+    ],
+)
+async def test_declining_passes_only_while_the_tool_is_missing(tmp_path, setting, replies, passes):
+    expect = {"calls": [{"tool": "find_pier"}], "may_decline": True}
+    state = await session(tmp_path, *replies, expect=expect, setting=setting, helper="scripted")
+    assert outcome_of(state).passed is passes
+
+
+async def test_a_judge_or_a_person_settles_a_doubtful_session_but_a_judge_no_other(tmp_path):
+    def after(state, *verdicts):
+        added = (ev.Event(state.seq + number, 0, body) for number, body in enumerate(verdicts, 1))
+        row = summarize(fold([*state.events, *added]))
+        return row["passed"], row["grader"], row["doubtful"]
+
+    unsure, sure = await session(tmp_path, "It might be P-14."), await session(tmp_path, "It is P-14.")
+    judge, person = ev.Verdict(source="judge", passed=False), ev.Verdict(source="human", passed=True)
+    assert after(unsure) == after(unsure, ev.Verdict(source="judge", passed=None)) == (True, "check", True)
+    assert after(unsure, judge) == (False, "judge", False)
+    assert after(unsure, person, judge) == (True, "human", False)
+    assert after(sure, judge) == (True, "check", False)
+    rows = api.sessions(tmp_path / "s.db").set_index("id")
+    assert rows.doubt[rows.doubtful].to_dict() == {unsure.id: 'The answer does not commit itself to "P-14".'}
+    assert api.report(tmp_path / "s.db")["doubtful_count"].tolist() == [1]
+
+
+async def test_a_verdict_is_recomputed_by_the_rules_that_gave_it(tmp_path):
+    state = await session(tmp_path, "It is not P-14.")
+
+    def difference(**changes):
+        *events, last = state.events
+        text = recording_text([*events, last._replace(body=last.body.model_copy(update=changes))])
+        (tmp_path / "r.jsonl").write_text(text, encoding="utf-8")
+        [recording] = read_recordings(tmp_path / "r.jsonl")
+        return first_difference(recording)
+
+    assert state.verdicts[0].passed is False
+    assert difference() is None
+    assert difference(rules=1, passed=True, doubt="") is None
+    assert "verdict" in difference(passed=True).cause
+    assert "doubtful fail" in difference(doubt="").cause
+    assert "version of the checks" in difference(rules=99).cause

@@ -14,15 +14,15 @@ from typing import Any, Literal, get_args
 
 import pandas as pd
 
+from aah_app.analysis.metrics import REPAIRS
+from aah_app.analysis.report.build import Query, Report, filter_value, read_frame, require
+from aah_app.analysis.report.formats import flat, headings
+from aah_app.analysis.tables import DEFAULT_GROUPS, Rules
 from aah_app.core.collector import collector_paused
 from aah_app.core.errors import AahError
 from aah_app.core.events import Body
-from aah_app.scoring.metrics import REPAIRS
 from aah_app.scoring.phases import Phases
 from aah_app.scoring.summary import COLUMNS
-from aah_app.scoring.tables import DEFAULT_GROUPS, Rules
-from aah_app.service.report.build import Query, Report, filter_value, read_frame, require
-from aah_app.service.report.formats import flat, headings
 from aah_app.store import search
 from aah_app.store.database import StoreError
 from aah_app.store.sessions import Store

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from aah_app import papers
+from aah_app import datasets
 from aah_app.core.errors import AahError, Refused
+from aah_app.core.message_parts import counted, first_few
 from aah_app.core.state import fold
-from aah_app.core.wording import counted, first_few
 from aah_app.files import visible_files
 from aah_app.reading.problems import BadFile, Problem, refuse
-from aah_app.service.examples import bundled_files
+from aah_app.store.bundled_recordings import bundled_files
 from aah_app.store.merge_session import Merged, merge_session
 from aah_app.store.recording_reader import Recording, looks_like_recording, read_recordings
 from aah_app.store.sessions import Store
@@ -57,9 +57,9 @@ def _import_path(store: Store, path: Path, imported: Imported) -> None:
     before, others = imported.sessions.total() + len(imported.problems), list[Path]()
     _import_files(store, _recording_files(path, others), imported)
     had_recordings = imported.sessions.total() + len(imported.problems) > before
-    if any(papers.recognise(file) for file in others):
+    if any(datasets.recognise(file) for file in others):
         try:
-            imported.lines += papers.import_path(store, path)
+            imported.lines += datasets.import_path(store, path)
         except AahError as error:
             imported.problems.append(Problem("", "", str(error)))
     elif others and (not path.is_dir() or not had_recordings):

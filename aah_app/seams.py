@@ -96,7 +96,7 @@ class Registry(Mapping[str, Part], Generic[Part]):
 # By the first word of a spec. Any other spec is a model's.
 AGENTS: Registry[type[Agent]] = Registry(
     {
-        "reference": "aah_app.models.reference:ReferenceAgent",
+        "reference": "aah_app.agents.reference:ReferenceAgent",
         "human": "aah_app.agents.person:Person",
     }
 )

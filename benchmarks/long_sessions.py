@@ -9,11 +9,11 @@ from statistics import median
 
 from rig.place import options_of, print_ratio, scratch
 
+from aah_app.agents.reference import ReferenceAgent
 from aah_app.core.events import Config
 from aah_app.core.scenario import Scenario
 from aah_app.engine import calls
-from aah_app.models.reference import ReferenceAgent
-from aah_app.service.workbench import Workbench
+from aah_app.engine.workbench import Workbench
 from aah_app.ui.replay_file import saved_page
 
 AGENT, GUARD, SESSION, PAGE = "reference, ms", "guard, ms", "whole session, ms", "saved page, kB"

@@ -8,7 +8,7 @@ import typer
 
 from aah_app.cli.options import WrongOption
 from aah_app.core.errors import AahError
-from aah_app.core.wording import printable
+from aah_app.core.message_parts import printable
 
 # Each of these modules has a Typer `app`, whose commands and groups join the top level.
 COMMAND_MODULES = (
@@ -20,7 +20,7 @@ COMMAND_MODULES = (
     "report",
     "recordings",
     "rerun",
-    "papers",
+    "datasets",
     "study",
     "draft",
     "tune",

@@ -9,12 +9,12 @@ import typer
 
 from aah_app.cli.options import Format
 from aah_app.core.errors import AahError
-from aah_app.core.wording import counted, printable
+from aah_app.core.message_parts import counted, printable
 
 if TYPE_CHECKING:
+    from aah_app.authoring.proof import TaskProof
+    from aah_app.authoring.tool_probe import ToolProbe
     from aah_app.core.scenario import Scenario
-    from aah_app.service.probe import ToolProbe
-    from aah_app.service.proof import TaskProof
 
 app = typer.Typer()
 
@@ -39,8 +39,8 @@ def check(
     import dataclasses
     import json
 
-    from aah_app.service.probe import probe_tools
-    from aah_app.service.proof import Permissions, prove_scenarios
+    from aah_app.authoring.proof import Permissions, prove_scenarios
+    from aah_app.authoring.tool_probe import probe_tools
 
     allowed = Permissions(network=live, effects=allow_effects)
     scenarios, unreadable = _load(paths or [])
@@ -64,7 +64,7 @@ def check(
 
 def _load(paths: Sequence[Path]) -> tuple[list["Scenario"], str | None]:
     """What could be read, and what was wrong with the rest. One bad file does not hide the others' problems."""
-    from aah_app.service.catalog import scenarios_at
+    from aah_app.engine.catalog import scenarios_at
 
     try:
         return scenarios_at(paths), None

@@ -12,7 +12,7 @@ import typer
 from aah_app.cli.options import Db, Format
 from aah_app.cli.terminal import say
 from aah_app.core.errors import AahError
-from aah_app.core.wording import counted
+from aah_app.core.message_parts import counted
 
 if TYPE_CHECKING:
     from aah_app.store.merge_database import MergeResult

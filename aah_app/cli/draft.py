@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from aah_app.cli.options import Db, Format, words
-from aah_app.core.wording import printable
+from aah_app.core.message_parts import printable
 
 if TYPE_CHECKING:
     from aah_app.drafting.drafts import Draft
@@ -32,12 +32,12 @@ def draft(
     """Have a model draft tasks for your tools, to review on the Tasks page."""
     import asyncio
 
+    from aah_app.authoring.proof import Permissions
     from aah_app.core.errors import AahError
     from aah_app.core.events import to_json
     from aah_app.drafting.drafts import draft_tasks, feasible, keep, kept_requests
-    from aah_app.service.catalog import scenarios_at
-    from aah_app.service.proof import Permissions
-    from aah_app.service.workbench import Workbench
+    from aah_app.engine.catalog import scenarios_at
+    from aah_app.engine.workbench import Workbench
 
     found = {one.id.lower(): one for one in scenarios_at(paths or [])}
     chosen = [found[name] for name in words("--scenario", scenario, list(found))]

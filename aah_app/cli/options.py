@@ -7,7 +7,7 @@ from typing import Annotated, Literal, TypeVar
 import typer
 
 from aah_app.core.errors import AahError
-from aah_app.core.wording import did_you_mean
+from aah_app.core.message_parts import did_you_mean
 
 Word = TypeVar("Word", bound=str)
 

@@ -13,7 +13,7 @@ from aah_app.cli.options import Db, listed
 from aah_app.cli.output import write_output
 from aah_app.cli.terminal import say
 from aah_app.core.errors import AahError
-from aah_app.core.wording import counted
+from aah_app.core.message_parts import counted
 
 if TYPE_CHECKING:
     from aah_app.reading.problems import Problem
@@ -136,7 +136,7 @@ def _recordings(paths: list[Path], problems: "list[Problem]") -> "Iterator[Recor
 
 def _show(recording: "Recording") -> None:
     from aah_app.core.state import fold
-    from aah_app.service.views.narration import narrate
+    from aah_app.views.narration import narrate
 
     for who, what in narrate(fold(recording.events), whole=recording.damage is None):
         say(f"{who:>12}  " + what.strip().replace("\n", "\n" + " " * 14))
@@ -144,7 +144,7 @@ def _show(recording: "Recording") -> None:
 
 
 def _verify(recording: "Recording") -> "list[Problem]":
-    from aah_app.service.verify import first_difference, not_verified
+    from aah_app.engine.verify import first_difference, not_verified
 
     if difference := first_difference(recording):
         return [difference]
@@ -173,7 +173,7 @@ def bundle(
     db: Db = None,
 ) -> None:
     """For maintainers: write a session as one of the examples in recordings/."""
-    from aah_app.service.examples import Caption, as_example
+    from aah_app.store.bundled_recordings import Caption, as_example
     from aah_app.store.recordings import write_recording
     from aah_app.store.sessions import Store
 

@@ -15,7 +15,7 @@ from aah_app.cli.terminal import say
 from aah_app.core.errors import AahError
 
 if TYPE_CHECKING:
-    from aah_app.service.report.build import Report
+    from aah_app.analysis.report.build import Report
 
 app = typer.Typer()
 
@@ -76,8 +76,8 @@ def report(
     db: Db = None,
 ) -> None:
     """Rates with 95% intervals, and the effects of help and noise."""
-    from aah_app.scoring.tables import DEFAULT_GROUPS
-    from aah_app.service.report.build import Query, Report
+    from aah_app.analysis.report.build import Query, Report
+    from aah_app.analysis.tables import DEFAULT_GROUPS
     from aah_app.store.sessions import Store
 
     named = {"model": model, "helper": helper, "study": study}
@@ -109,7 +109,7 @@ def _format_for(out: Path | None) -> Format:
 
 
 def _rendered(result: "Report", output: Format, tables: list[str], to_terminal: bool) -> str:
-    from aah_app.service.report import formats
+    from aah_app.analysis.report import formats
 
     if output == "table":
         return formats.as_text(result, tables, shutil.get_terminal_size().columns if to_terminal else None)

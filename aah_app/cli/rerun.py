@@ -57,9 +57,9 @@ def rerun(
     Takes the live and study sessions in which a person helped, unless --origin or --session names others. The same
     command again resumes.
     """
+    from aah_app.batch.rerun import Cast
     from aah_app.cli import run_jobs
     from aah_app.cli.run_console import BatchConsole
-    from aah_app.service.batch.rerun import Cast
 
     models = listed(model)
     if not models:

@@ -85,10 +85,10 @@ def run(
     db: Db = None,
 ) -> None:
     """Run a grid of sessions. The same command again resumes it."""
+    from aah_app.batch.grid import Grid
     from aah_app.cli import run_jobs
     from aah_app.cli.run_console import BatchConsole
     from aah_app.core.scenario import NOISE_LEVELS, SETTINGS
-    from aah_app.service.batch.grid import Grid
 
     if not listed(model):
         raise WrongOption("--model: name a model, such as local.")
@@ -141,10 +141,10 @@ def grade(
     """Have a judge grade stored sessions, without running them again. Earlier grades stay in the log."""
     from typing import get_args
 
+    from aah_app.batch.grading import OWN_ORIGINS
     from aah_app.cli import run_jobs
     from aah_app.cli.run_console import BatchConsole
     from aah_app.core.events import Origin
-    from aah_app.service.batch.grading import OWN_ORIGINS
 
     choice = {
         "sessions": sessions or [],

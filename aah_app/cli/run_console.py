@@ -10,12 +10,12 @@ from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
+from aah_app.batch.counts import RunCounts
 from aah_app.cli.terminal import INTERRUPTED, say
 from aah_app.core.collector import calm_collector
 from aah_app.core.errors import AahError
-from aah_app.core.wording import counted
+from aah_app.core.message_parts import counted
 from aah_app.models.metered import MeteredModels
-from aah_app.service.batch.counts import RunCounts
 
 LOST, CAPPED = 1, 3
 _LOG_EVERY_SECONDS = 30

@@ -9,20 +9,20 @@ from pathlib import Path
 from typing import Any
 
 from aah_app import paths
+from aah_app.batch.grading import Grading
+from aah_app.batch.grid import Grid, select_tasks
+from aah_app.batch.grid_run import Batch
+from aah_app.batch.rerun import Cast, Rerun
 from aah_app.cli.options import WrongOption
 from aah_app.cli.run_console import BatchConsole
 from aah_app.core.errors import AahError
 from aah_app.core.events import Config
-from aah_app.core.wording import counted
+from aah_app.core.message_parts import counted
+from aah_app.engine.catalog import scenarios_at, served_scenarios
+from aah_app.engine.opening import pinned
+from aah_app.engine.workbench import Workbench
 from aah_app.helpers.choice import helper_names
 from aah_app.scoring.judge import VOTES
-from aah_app.service.batch.grading import Grading
-from aah_app.service.batch.grid import Grid, select_tasks
-from aah_app.service.batch.rerun import Cast, Rerun
-from aah_app.service.batch.run import Batch
-from aah_app.service.catalog import scenarios_at, served_scenarios
-from aah_app.service.opening import pinned
-from aah_app.service.workbench import Workbench
 from aah_app.store.search import Filter, unmatched
 from aah_app.store.sessions import Store
 

@@ -167,7 +167,7 @@ def status(name: Begun, output: FormatOption = Format.table, db: Db = None) -> N
 
 
 def _change(name: str, db: Path | None, change: str, *arguments: object) -> None:
-    from aah_app.service.report.display import printable
+    from aah_app.analysis.report.display import printable
     from aah_app.study import team
 
     with _records(name, db) as records:
@@ -246,10 +246,10 @@ def erase_annotator(
     """Erase an annotator's contributions for good."""
     import asyncio
 
-    from aah_app.service.report.display import printable
-    from aah_app.service.workbench import Workbench
+    from aah_app.analysis.report.display import printable
+    from aah_app.engine.workbench import Workbench
+    from aah_app.study.dispatcher import exclusively
     from aah_app.study.erasure import erase, warning
-    from aah_app.study.keeper import exclusively
     from aah_app.study.records import Records
 
     with _records(name, db) as records:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 
+from aah_app.analysis.report.display import printable
 from aah_app.core.errors import AahError
+from aah_app.core.message_parts import counted
 from aah_app.core.scenario import Json
-from aah_app.core.wording import counted
-from aah_app.service.report.display import printable
 from aah_app.study.definition import Design
 from aah_app.study.plan import plan
 from aah_app.study.preflight import preflight

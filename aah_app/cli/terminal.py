@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import typer
 
-from aah_app.core.wording import printable
+from aah_app.core.message_parts import printable
 
 INTERRUPTED = 130
 """The exit status after Ctrl-C."""

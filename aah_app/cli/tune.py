@@ -44,7 +44,7 @@ def expand(
     """Have a model write more requests for each scenario's tools, without near duplicates."""
     import asyncio
 
-    from aah_app.service.catalog import scenarios_at
+    from aah_app.engine.catalog import scenarios_at
     from aah_app.tuning.requests import expand_scenarios
 
     scenarios = scenarios_at(paths or [])
@@ -73,9 +73,9 @@ def generate(
     """Write clean trajectories: from an agent that runs now, or from sessions that passed."""
     import asyncio
 
+    from aah_app.batch.grid import Grid
     from aah_app.core.scenario import SETTINGS
-    from aah_app.service.batch.grid import Grid
-    from aah_app.service.catalog import scenarios_at
+    from aah_app.engine.catalog import scenarios_at
     from aah_app.tuning import generate as stage
     from aah_app.tuning.files import require_writable
     from aah_app.tuning.requests import with_requests

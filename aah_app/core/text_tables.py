@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from aah_app.core.wording import printable
+from aah_app.core.message_parts import printable
 
 _LATEX = str.maketrans(
     {char: f"\\{char}" for char in "&%$#_{}"}

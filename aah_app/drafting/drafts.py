@@ -8,14 +8,14 @@ from pathlib import Path
 from random import Random
 from typing import Literal
 
+from aah_app.authoring.editing import lender_of
+from aah_app.authoring.proof import OFFLINE, Permissions, prove_task
 from aah_app.core.errors import AahError, NotFound, Refused
 from aah_app.core.scenario import Record, Scenario, Setting, Task, ToolSpec
 from aah_app.drafting.deriving import derive
 from aah_app.drafting.expand import Novelty
 from aah_app.drafting.writing import Writer, Written
 from aah_app.models.base import Model
-from aah_app.service.proof import OFFLINE, Permissions, prove_task
-from aah_app.service.task_editing import lender_of
 from aah_app.store.database import Database
 from aah_app.store.documents import documents, save_documents
 from aah_app.tasks.load import BUNDLED

@@ -1,5 +1,1 @@
-"""The agent loop. One loop serves the page, batch runs and forks."""
-
-from aah_app.engine.loop import Engine
-
-__all__ = ["Engine"]
+"""The agent loop, and all that opens, helps, judges and forks a session. One loop serves pages and commands."""

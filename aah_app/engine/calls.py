@@ -7,13 +7,13 @@ from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any
 
+from aah_app.agents.guard import doubt
 from aah_app.core import events as ev
 from aah_app.core.prompts import DECLINED, guard_result, help_text
 from aah_app.core.scenario import ASK_TOOL, Json, Scenario, ToolSpec
 from aah_app.core.shown import ShownTool, hide_true_names
 from aah_app.core.state import CallRecord, SessionState, ToolSlot
-from aah_app.engine.played import PlayedTools
-from aah_app.models.guard import doubt
+from aah_app.engine.played_tools import PlayedTools
 from aah_app.store.log import SessionLog
 from aah_app.tools.faults import FAULT_MESSAGES, falsify
 from aah_app.tools.runner import ToolRunner

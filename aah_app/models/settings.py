@@ -11,9 +11,9 @@ from pydantic import Field, JsonValue, ValidationError, field_validator
 
 from aah_app.core.errors import AahError
 from aah_app.core.events import HUMAN_AGENT
+from aah_app.core.message_parts import did_you_mean
 from aah_app.core.prompts import DEFAULT_PROMPTS
 from aah_app.core.scenario import Record
-from aah_app.core.wording import did_you_mean
 from aah_app.models.base import ModelError
 from aah_app.models.specs import HOSTED, check_url, parse_spec
 from aah_app.paths import data_dir

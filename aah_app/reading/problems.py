@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from aah_app.core.errors import AahError
-from aah_app.core.wording import first_few, printable
+from aah_app.core.message_parts import first_few, printable
 
 MAX_LISTED = 100
 

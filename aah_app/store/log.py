@@ -15,7 +15,7 @@ from aah_app.store.writer import Writer
 
 Decide = Callable[[SessionState], Sequence[ev.Body]]
 """Turns the latest state into the events to append. It may raise Refused."""
-Guard = Callable[[], AbstractContextManager[object]]
+WriteScope = Callable[[], AbstractContextManager[object]]
 """Wraps a write inside its transaction, and may raise Refused."""
 
 # While a session runs, its summary need not follow these. It catches up when the status changes.
@@ -32,12 +32,12 @@ class SessionLog:
         self._grew = asyncio.Event()
         self._unsaved: Decide | None = None
 
-    async def append(self, decide: Decide, guard: Guard = nullcontext, then: Decide | None = None) -> None:
+    async def append(self, decide: Decide, scope: WriteScope = nullcontext, then: Decide | None = None) -> None:
         """Durably append what `decide` makes of the latest state. It is asked again if another process wrote first.
 
         What `then` makes of the resulting state goes into the same commit. Cancelling the caller stops neither.
         """
-        await asyncio.shield(self._writer.carry(self._append(decide, guard, then)))
+        await asyncio.shield(self._writer.carry(self._append(decide, scope, then)))
 
     async def append_or_keep(self, decide: Decide, then: Decide | None = None) -> None:
         """For what took a model call or a tool's work: if the disk refuses it, it is kept for `append_kept`."""
@@ -58,27 +58,27 @@ class SessionLog:
         async with self._lock:
             pass
 
-    async def _append(self, decide: Decide, guard: Guard, then: Decide | None) -> None:
+    async def _append(self, decide: Decide, scope: WriteScope, then: Decide | None) -> None:
         async with self._lock:
             while bodies := decide(self.state):
                 try:
-                    return await self._write(bodies, guard, then)
+                    return await self._write(bodies, scope, then)
                 except Conflict:
                     self._catch_up()
         return None
 
-    async def _write(self, bodies: Sequence[ev.Body], guard: Guard, then: Decide | None) -> None:
+    async def _write(self, bodies: Sequence[ev.Body], scope: WriteScope, then: Decide | None) -> None:
         now, draft = time.time(), _copy(self.state)
         _extend(draft, bodies, now)
         if then:
             _extend(draft, then(draft), now)
         events = draft.events[self.state.seq + 1 :]
         routine = self.state.status == draft.status == "running" and all(isinstance(e.body, _ROUTINE) for e in events)
-        await self._writer.submit(partial(self._commit, Append.of(draft, events, with_summary=not routine), guard))
+        await self._writer.submit(partial(self._commit, Append.of(draft, events, with_summary=not routine), scope))
         self._take_in(events)
 
-    def _commit(self, append: Append, guard: Guard) -> None:
-        with guard():
+    def _commit(self, append: Append, scope: WriteScope) -> None:
+        with scope():
             self._store.write(append)
 
     async def latest(self) -> SessionState:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from aah_app.core.errors import AahError
-from aah_app.core.wording import did_you_mean
+from aah_app.core.message_parts import did_you_mean
 from aah_app.reading.problems import quoted, suggestion
 from aah_app.scoring.summary import COLUMNS, INDEXES
 from aah_app.store.database import Database

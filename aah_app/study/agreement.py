@@ -5,14 +5,14 @@ from collections.abc import Callable, Hashable, Mapping
 
 Labels = tuple[Hashable, ...]
 """The labels that one unit got."""
-Tally = Mapping[Labels, int]
-Statistic = Callable[[Tally], float | None]
+LabelCounts = Mapping[Labels, int]
+Statistic = Callable[[LabelCounts], float | None]
 
 _RESAMPLES = 2000
 _FEWEST_FOR_INTERVAL = 10
 
 
-def krippendorff_alpha(units: Tally) -> float | None:
+def krippendorff_alpha(units: LabelCounts) -> float | None:
     """Any number of raters, who need not all label every unit. A unit with one label counts for nothing."""
     totals: Counter[Hashable] = Counter()
     disagreeing = 0.0
@@ -29,7 +29,7 @@ def _unlike_pairs(counts: Counter[Hashable]) -> int:
     return counts.total() ** 2 - sum(count * count for count in counts.values())
 
 
-def cohen_kappa(pairs: Tally) -> float | None:
+def cohen_kappa(pairs: LabelCounts) -> float | None:
     """Two raters, each with a fixed place in the pair."""
     first: Counter[Hashable] = Counter()
     second: Counter[Hashable] = Counter()
@@ -41,7 +41,7 @@ def cohen_kappa(pairs: Tally) -> float | None:
     return (n * alike - by_chance) / (n * n - by_chance) if n * n != by_chance else None
 
 
-def bootstrap_interval(statistic: Statistic, units: Tally) -> tuple[float, float] | None:
+def bootstrap_interval(statistic: Statistic, units: LabelCounts) -> tuple[float, float] | None:
     """A 95% percentile interval over resampled units. None where there are too few, or every resample is alike."""
     import numpy as np
 

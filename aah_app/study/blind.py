@@ -9,9 +9,9 @@ from aah_app.core.brief import brief_of
 from aah_app.core.scenario import Json
 from aah_app.core.state import SessionState
 from aah_app.noise.schemas import inline_root
-from aah_app.service.views.session import live_view
-from aah_app.service.views.transcript import Entry, Who, transcript
 from aah_app.study.masking import ModelNames
+from aah_app.views.session import live_view
+from aah_app.views.transcript import Entry, Who, transcript
 
 _FOR_GRADERS = ("request", "text", "call", "result", "question", "failure", "missing", "play", "help", "final")
 

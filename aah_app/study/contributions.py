@@ -1,4 +1,4 @@
-"""What a study's people may add to a session's log, in the manner of `service/actions.py`."""
+"""What a study's people may add to a session's log, in the manner of `engine/actions.py`."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from aah_app.core import events as ev
 from aah_app.core.errors import Refused
 from aah_app.core.scenario import Json
 from aah_app.core.state import SessionState
-from aah_app.service import actions
+from aah_app.engine import actions
 from aah_app.study.definition import RESEARCHER, Study
 
 FLAG = "flagged"

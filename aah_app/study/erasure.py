@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from aah_app.core import events as ev
 from aah_app.core.events import to_json
-from aah_app.core.wording import counted
-from aah_app.service.opening import new_session_id
-from aah_app.service.workbench import Workbench
+from aah_app.core.message_parts import counted
+from aah_app.engine.opening import new_session_id
+from aah_app.engine.workbench import Workbench
 from aah_app.store.database import Database
 from aah_app.store.votes import drop_votes
 from aah_app.study import team

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from aah_app.analysis.report.formats import spreadsheet_safe
 from aah_app.core import events as ev
 from aah_app.core.errors import AahError
-from aah_app.service.report.formats import spreadsheet_safe
 from aah_app.store.recordings import write_recordings
 from aah_app.study.contributions import is_a_persons
 from aah_app.study.definition import PLAIN_HELPERS, RESEARCHER

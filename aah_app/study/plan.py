@@ -16,7 +16,7 @@ _PASSES = 3
 """The first pass cannot know what later tasks need; the others choose again with that known."""
 
 
-class Cell(NamedTuple):
+class Condition(NamedTuple):
     task: str
     model: str
     setting: Setting
@@ -26,13 +26,13 @@ class Cell(NamedTuple):
 
 class Assignment(NamedTuple):
     annotator: str
-    cell: Cell
+    cell: Condition
 
 
-def cells_of(study: Study, task: TaskEntry) -> list[Cell]:
+def cells_of(study: Study, task: TaskEntry) -> list[Condition]:
     """The copies of one cell stand together."""
     settings = [setting for setting in study.settings if setting in task.settings]
-    return [Cell(task.key, *rest) for rest in product(study.models, settings, study.noise, range(study.overlap))]
+    return [Condition(task.key, *rest) for rest in product(study.models, settings, study.noise, range(study.overlap))]
 
 
 def chance(seed: int, *what: object) -> float:
@@ -48,7 +48,7 @@ def plan(design: Design) -> list[Assignment]:
     study, names = design.study, sorted(design.annotators)
     seen: Counter[tuple[object, ...]] = Counter()
 
-    def cost(name: str, cell: Cell) -> float:
+    def cost(name: str, cell: Condition) -> float:
         """Even loads come first, then not meeting a task again, then an even mix of conditions for each person."""
         mix = sum(seen[name, facet] for facet in _facets(cell))
         return (
@@ -71,11 +71,11 @@ def plan(design: Design) -> list[Assignment]:
     return sorted(planned, key=lambda one: (place[one.annotator], chance(study.seed, "order", one)))
 
 
-def _facets(cell: Cell) -> list[tuple[str, ...]]:
+def _facets(cell: Condition) -> list[tuple[str, ...]]:
     return [("model", cell.model), ("setting", cell.setting), ("noise", cell.noise), cell[1:4]]
 
 
-def _rounds(cells: list[Cell], overlap: int, annotators: int) -> Iterator[list[Cell]]:
+def _rounds(cells: list[Condition], overlap: int, annotators: int) -> Iterator[list[Condition]]:
     """Nobody gets two cells of one round. A task is one round, unless the study lets people repeat tasks."""
     size = annotators // overlap * overlap
     return (cells[start : start + size] for start in range(0, len(cells), size))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from aah_app.core import events as ev
 from aah_app.core.state import SessionState
-from aah_app.engine.played import played_spec
+from aah_app.engine.played_tools import played_spec
 from aah_app.store.scenarios import played_key
 from aah_app.study.records import Records
 

@@ -2,13 +2,13 @@
 
 from collections.abc import AsyncIterator
 
+from aah_app.authoring.proof import Permissions, prove_scenarios
 from aah_app.core.errors import AahError
 from aah_app.core.events import HUMAN_AGENT
 from aah_app.core.scenario import Scenario, task_key
 from aah_app.models import local
 from aah_app.models.checkup import Finding, examine
 from aah_app.models.registry import Models
-from aah_app.service.proof import Permissions, prove_scenarios
 from aah_app.study.definition import Design
 from aah_app.tools.runner import ToolRunner
 

@@ -8,12 +8,12 @@ from typing import Any
 
 from aah_app.core.errors import AahError, NotFound
 from aah_app.core.events import FORMAT_1_WEIGHTS
+from aah_app.engine.opening import new_session_id
 from aah_app.reading.problems import quoted, suggestion
-from aah_app.service.opening import new_session_id
 from aah_app.store.database import storable
 from aah_app.store.sessions import Store
 from aah_app.study.definition import BegunStudy
-from aah_app.study.plan import Cell
+from aah_app.study.plan import Condition
 
 Row = dict[str, Any]
 
@@ -94,7 +94,7 @@ class Records:
                 (b.annotator = :name AND NOT b.withdrawn AND t.status IS NOT 'ended')
                 OR EXISTS (SELECT 1 FROM claims c WHERE c.assignment = b.id AND +c.annotator = :name)))"""
 
-    def assign(self, kind: str, cell: Cell, helper: str, annotator: str | None) -> None:
+    def assign(self, kind: str, cell: Condition, helper: str, annotator: str | None) -> None:
         """The session's id is random, so that it tells nothing about the cell."""
         self.change(
             "INSERT INTO assignments (study, kind, task, model, setting, noise, repeat, helper, session, annotator) "
@@ -107,8 +107,8 @@ class Records:
         )
 
 
-def cell_of(row: Row) -> Cell:
-    return Cell(*(row[field] for field in Cell._fields))
+def cell_of(row: Row) -> Condition:
+    return Condition(*(row[field] for field in Condition._fields))
 
 
 def study_ids(store: Store) -> list[str]:

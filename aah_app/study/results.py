@@ -4,8 +4,8 @@ import json
 from collections import Counter, defaultdict
 from statistics import fmean
 
+from aah_app.analysis.statistics import paired
 from aah_app.core.scenario import FAILURE_SETTINGS, Json
-from aah_app.scoring.statistics import paired
 from aah_app.study.agreement import Labels, bootstrap_interval, cohen_kappa, krippendorff_alpha
 from aah_app.study.claims import GRADERS_LEFT, GRADES_GIVEN
 from aah_app.study.records import COUNTED, VOIDED, WORK, Records, Row

@@ -9,7 +9,7 @@ from aah_app.core.scenario import UNAVAILABLE_SETTINGS, Setting
 from aah_app.reading.problems import quoted, suggestion
 from aah_app.store.links import login_url, new_link, revoke_links, served_address
 from aah_app.study.definition import Study, name_problem
-from aah_app.study.plan import Cell
+from aah_app.study.plan import Condition
 from aah_app.study.records import COUNTED, OPEN, PERSONAL, UNCLAIMED, WORK, Records
 
 PRACTICE_TASK = "study-practice/lost-property"
@@ -26,15 +26,15 @@ def enrol(records: Records, name: str) -> None:
         records.assign("practice", cell, "none" if cell.model == HUMAN_AGENT else "human", name)
 
 
-def _practice_cells(study: Study) -> list[Cell]:
+def _practice_cells(study: Study) -> list[Condition]:
     """One for helping and one for the agent's seat, as far as the study has these."""
     cells = []
     if any(model != HUMAN_AGENT for model in study.models):
         only_broken_tools = "underspecified" not in study.settings and set(study.settings) & set(UNAVAILABLE_SETTINGS)
         setting: Setting = "non-replaceable" if only_broken_tools else "underspecified"
-        cells.append(Cell(PRACTICE_TASK, "reference", setting, "clean", 0))
+        cells.append(Condition(PRACTICE_TASK, "reference", setting, "clean", 0))
     if HUMAN_AGENT in study.models:
-        cells.append(Cell(PRACTICE_TASK, HUMAN_AGENT, "perfect", "clean", 0))
+        cells.append(Condition(PRACTICE_TASK, HUMAN_AGENT, "perfect", "clean", 0))
     return cells if study.practice else []
 
 

@@ -9,7 +9,7 @@ from aah_app.reading.nodes import MAX_DEPTH, TOO_DEEP, Node
 from aah_app.reading.problems import refuse
 from aah_app.reading.text import tidy
 from aah_app.reading.values import Misfit
-from aah_app.tasks import cells
+from aah_app.tasks import inline_values
 from aah_app.tasks.rows import id_from
 from aah_app.tasks.taskspecs import TaskReader
 
@@ -36,7 +36,7 @@ def named_text(values: Json) -> str:
             for name, value in values.items()
         )
         try:
-            if not values or repr(cells.as_named(Node(text)).plain()) == repr(values):
+            if not values or repr(inline_values.as_named(Node(text)).plain()) == repr(values):
                 return text
         except Misfit:
             continue
@@ -73,7 +73,7 @@ def _entry(form: Json, reader: Reader) -> Node:
         for key in ("arguments", "uses", "withheld"):
             if cell := holder.get(key):
                 try:
-                    holder.value[key] = cells.as_named(cell)
+                    holder.value[key] = inline_values.as_named(cell)
                 except Misfit as misfit:
                     reader.note(cell.place, str(misfit))
                     del holder.value[key]

@@ -10,7 +10,7 @@ from aah_app.reading.documents import Reader
 from aah_app.reading.nodes import Node
 from aah_app.reading.problems import closest, folded, quoted
 from aah_app.reading.values import Misfit
-from aah_app.tasks import cells
+from aah_app.tasks import inline_values
 
 logger = logging.getLogger(__name__)
 
@@ -20,11 +20,11 @@ def _same(node: Node) -> Node:
 
 
 def _names(node: Node) -> Node:
-    return cells.as_list(node, "|\n,;")
+    return inline_values.as_list(node, "|\n,;")
 
 
 def _calls(node: Node) -> Node:
-    return cells.structure(node) if isinstance(node.value, str) else node
+    return inline_values.structure(node) if isinstance(node.value, str) else node
 
 
 # Each column: where it goes in a task, and how its text is read.
@@ -33,14 +33,14 @@ _TASK_COLUMNS: dict[str, tuple[tuple[str, ...], Callable[[Node], Node]]] = {
     "query": (("query",), _same),
     "tools": (("tools",), _names),
     "calls": (("calls",), _calls),
-    "contains": (("expect", "contains"), cells.as_list),
-    "any_of": (("expect", "any_of"), cells.as_list),
-    "excludes": (("expect", "excludes"), cells.as_list),
+    "contains": (("expect", "contains"), inline_values.as_list),
+    "any_of": (("expect", "any_of"), inline_values.as_list),
+    "excludes": (("expect", "excludes"), inline_values.as_list),
     "number": (("expect", "number", "value"), _same),
     "tolerance": (("expect", "number", "tolerance"), _same),
     "pattern": (("expect", "pattern"), _same),
     "underspecified": (("underspecified", "query"), _same),
-    "withheld": (("underspecified", "withheld"), cells.as_named),
+    "withheld": (("underspecified", "withheld"), inline_values.as_named),
     "unavailable": (("unavailable", "tool"), _same),
     "fault": (("unavailable", "fault"), _same),
     "replaceable": (("unavailable", "replaceable"), _same),
@@ -115,7 +115,7 @@ def _task(row: Node, root: Node, reader: Reader) -> Node:
             else:
                 key, number = column.split()
                 call = calls.setdefault(int(number), Node({}, cell.place))
-                _put(call, (key,), cell if key == "tool" else cells.as_named(cell))
+                _put(call, (key,), cell if key == "tool" else inline_values.as_named(cell))
         except Misfit as misfit:
             reader.note(cell.place, str(misfit))
     if calls and "calls" in task.value:

@@ -6,8 +6,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+from aah_app.core.message_parts import printable
 from aah_app.core.scenario import ASK_TOOL, HttpSource, Json, McpSource, ToolSpec
-from aah_app.core.wording import printable
 from aah_app.noise import add_noise
 from aah_app.noise.schemas import parameter_names
 from aah_app.reading.documents import Reader

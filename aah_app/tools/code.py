@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from aah_app.core.wording import did_you_mean
+from aah_app.core.message_parts import did_you_mean
 from aah_app.tools.threads import ToolError
 
 _locks: dict[str, threading.RLock] = {}

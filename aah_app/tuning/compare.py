@@ -12,6 +12,7 @@ from typing import Literal
 
 from langchain_core.messages import AIMessage, convert_to_messages
 
+from aah_app.batch.runner import Done, Runner
 from aah_app.core.errors import AahError
 from aah_app.core.scenario import ASK_TOOL, NOISE_LEVELS, Json, NoiseLevel, Record
 from aah_app.core.shown import ToolSchema
@@ -20,7 +21,6 @@ from aah_app.models.registry import Models
 from aah_app.models.tuned.folder import WEIGHTS_FILE, Card
 from aah_app.models.tuned.model import BASE_SUFFIX, locate
 from aah_app.scoring.phases import Gold, Phases, score_call
-from aah_app.service.batch.runner import Done, Runner
 from aah_app.tuning.augment import noise_for, rewrite
 from aah_app.tuning.files import append_row, read_log
 from aah_app.tuning.split import fingerprint

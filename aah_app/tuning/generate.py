@@ -8,15 +8,15 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from aah_app.batch.grid import Grid, cells, select_tasks
+from aah_app.batch.grid_run import Batch
 from aah_app.core.errors import AahError
 from aah_app.core.scenario import Scenario
 from aah_app.core.state import SessionState
+from aah_app.engine.catalog import scenarios_at
+from aah_app.engine.workbench import Workbench
 from aah_app.models.registry import Models
 from aah_app.scoring.outcome import outcome_of
-from aah_app.service.batch.grid import Grid, cells, select_tasks
-from aah_app.service.batch.run import Batch
-from aah_app.service.catalog import scenarios_at
-from aah_app.service.workbench import Workbench
 from aah_app.store.sessions import Store
 from aah_app.tuning.sessions import distinct, trajectories_of
 from aah_app.tuning.trajectories import Trajectory, read_trajectories

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations
 from statistics import fmean
 
+from aah_app.analysis.statistics import paired, rate
 from aah_app.core.scenario import ASK_TOOL, NOISE_LEVELS, Json
 from aah_app.scoring.phases import Phases
-from aah_app.scoring.statistics import paired, rate
 from aah_app.tuning.compare import Answer, Arm, Case, Kind
 
 PHASES = Phases._fields

@@ -12,9 +12,8 @@ from aah_app.core import events as ev
 from aah_app.core.errors import NotFound
 from aah_app.core.scenario import Json, Record
 from aah_app.core.state import SessionState
-from aah_app.service import actions
-from aah_app.service.views.activity import activity
-from aah_app.service.workbench import Decide
+from aah_app.engine import actions
+from aah_app.engine.workbench import Decide
 from aah_app.study import blind, claims, contributions
 from aah_app.study.masking import ModelNames
 from aah_app.study.records import Records
@@ -24,6 +23,7 @@ from aah_app.ui.login import ANNOTATORS_PAGE
 from aah_app.ui.plain import plain_page
 from aah_app.ui.responses import AsciiJson
 from aah_app.ui.session_routes import CONTROLS, FinalForm, HelpForm, RatingForm, ReopenForm, Seen, follow
+from aah_app.views.activity import activity
 
 
 class ConsentForm(Record):
@@ -61,15 +61,15 @@ def router(app: App) -> APIRouter:
     bench = app.bench
 
     async def at_work(identity: Annotated[Identity, Depends(allow("annotator"))]) -> Annotator:
-        if app.keeper is None or app.keeper.records.study.id != identity.study:
+        if app.dispatcher is None or app.dispatcher.records.study.id != identity.study:
             raise NotFound("Your study is not running just now. Ask the researcher when it goes on.")
-        return Annotator(app.keeper.records, identity.name)
+        return Annotator(app.dispatcher.records, identity.name)
 
     annotator = Depends(at_work)
 
     def model_names() -> ModelNames:
-        assert app.keeper is not None
-        return app.keeper.model_names
+        assert app.dispatcher is not None
+        return app.dispatcher.model_names
 
     async def write(change: Callable[..., None], who: Annotator, *arguments: Any) -> Response:
         await bench.writer.submit(partial(change, *who, *arguments))

@@ -3,11 +3,11 @@
 from fastapi import APIRouter, Depends
 from fastapi.responses import Response
 
-from aah_app.service.views.side_by_side import compare
 from aah_app.ui import layout
 from aah_app.ui.access import allow
 from aah_app.ui.context import App
 from aah_app.ui.responses import AsciiJson
+from aah_app.views.side_by_side import compare
 
 
 def build(_: App) -> None:

@@ -4,8 +4,8 @@ import ipaddress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from aah_app.service.workbench import Workbench
-from aah_app.study.keeper import Keeper
+from aah_app.engine.workbench import Workbench
+from aah_app.study.dispatcher import Dispatcher
 
 
 def is_loopback(host: str) -> bool:
@@ -47,7 +47,7 @@ class ServeOptions:
 class App:
     bench: Workbench
     options: ServeOptions
-    keeper: Keeper | None = None
+    dispatcher: Dispatcher | None = None
     """Present while a study is served."""
     closing: bool = False
     """Set when the server is told to stop, so that open streams end."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from aah_app.core.events import to_json
 from aah_app.core.state import SessionState
-from aah_app.service.views.replay import replay_view
+from aah_app.views.replay import replay_view
 
 _STATIC = Path(__file__).parent / "static"
 _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:"

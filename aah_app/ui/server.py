@@ -22,13 +22,13 @@ from fastapi.responses import FileResponse, Response
 from aah_app import importing
 from aah_app.core.collector import calm_collector
 from aah_app.core.errors import AahError, NotFound, Refused
-from aah_app.service.catalog import served_scenarios
-from aah_app.service.workbench import Workbench
+from aah_app.engine.catalog import served_scenarios
+from aah_app.engine.workbench import Workbench
 from aah_app.store.database import StoreError
 from aah_app.store.links import login_url, new_link, remember_address
 from aah_app.store.sessions import Store
 from aah_app.study.definition import Design
-from aah_app.study.keeper import exclusively, keep
+from aah_app.study.dispatcher import exclusively, take_up
 from aah_app.ui import annotate, login, session_routes
 from aah_app.ui.access import Denied, allow
 from aah_app.ui.context import App, ServeOptions, is_loopback
@@ -46,7 +46,7 @@ def own_routes(app: App, modules: Iterable[ModuleType]) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        async with app.bench, app.keeper.running() if app.keeper else nullcontext():
+        async with app.bench, app.dispatcher.running() if app.dispatcher else nullcontext():
             app.bench.resume_unfinished()
             yield
 
@@ -185,7 +185,7 @@ def serve(options: ServeOptions, port: int | None, design: Design | None = None)
         app = App(bench, replace(options, port=listener.getsockname()[1]))
         if design:
             held.enter_context(exclusively(bench.store, "a study is already being served from this database."))
-            app.keeper = keep(bench, design)
+            app.dispatcher = take_up(bench, design)
         else:
             _require_no_study_served(bench.store, options)
         _Server(app).run([listener])

@@ -14,9 +14,9 @@ from fastapi.responses import Response
 from aah_app.core.errors import Refused
 from aah_app.core.scenario import Record
 from aah_app.study import blind, contributions, team
+from aah_app.study.dispatcher import Dispatcher, exclusively
 from aah_app.study.erasure import erase, warning
 from aah_app.study.export import export, mentions_warning
-from aah_app.study.keeper import Keeper, exclusively
 from aah_app.study.masking import ModelNames
 from aah_app.study.progress import progress
 from aah_app.study.records import Records, study_ids
@@ -56,16 +56,16 @@ def router(app: App) -> APIRouter:
     routes = APIRouter(prefix="/aah/study", dependencies=[Depends(allow("researcher"))])
     bench, store = app.bench, app.bench.store
 
-    def keeper_of(study: str) -> Keeper | None:
-        return app.keeper if app.keeper and app.keeper.records.study.id == study else None
+    def dispatcher_of(study: str) -> Dispatcher | None:
+        return app.dispatcher if app.dispatcher and app.dispatcher.records.study.id == study else None
 
     @routes.get("/progress")
     def read_progress(study: str = "") -> Response:
         known = study_ids(store)
-        chosen = study or (app.keeper.records.study.id if app.keeper else next(iter(known), ""))
+        chosen = study or (app.dispatcher.records.study.id if app.dispatcher else next(iter(known), ""))
         records = Records(store, chosen) if chosen else None
         found = progress(records) | {"links": team.link_marks(records)} if records else {}
-        served = keeper_of(chosen) is not None
+        served = dispatcher_of(chosen) is not None
         return AsciiJson(found | {"studies": known, "served": served, "logged_in": app.options.needs_login})
 
     @routes.post("/logout")
@@ -110,9 +110,9 @@ def router(app: App) -> APIRouter:
 
     @routes.post("/retry")
     async def retry(form: StudyForm) -> Response:
-        if (keeper := keeper_of(form.study)) is None:
+        if (dispatcher := dispatcher_of(form.study)) is None:
             raise Refused("This study is not being served. Start it with `aah study serve FILE`.")
-        keeper.retry()
+        dispatcher.retry()
         return AsciiJson({"message": "The interrupted sessions are being tried again."})
 
     @routes.get("/erase")
@@ -123,8 +123,8 @@ def router(app: App) -> APIRouter:
     @routes.post("/erase")
     async def erase_annotator(form: PersonForm) -> Response:
         elsewhere = "another server is serving a study from this database. Erase on its Study page."
-        with nullcontext() if app.keeper else exclusively(store, elsewhere):
-            async with app.keeper.standing_still() if app.keeper else nullcontext():
+        with nullcontext() if app.dispatcher else exclusively(store, elsewhere):
+            async with app.dispatcher.standing_still() if app.dispatcher else nullcontext():
                 return AsciiJson({"message": await erase(bench, Records(store, form.study), form.name)})
 
     @routes.get("/export")

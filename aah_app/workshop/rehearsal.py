@@ -4,14 +4,14 @@ import tempfile
 import time
 from pathlib import Path
 
+from aah_app.authoring.proof import prove_scenarios
 from aah_app.core.errors import AahError
 from aah_app.core.events import Config
+from aah_app.engine.catalog import scenarios_at
+from aah_app.engine.verify import first_difference
+from aah_app.engine.workbench import Workbench
 from aah_app.scoring.outcome import outcome_of
-from aah_app.service.catalog import scenarios_at
-from aah_app.service.examples import bundled_files, bundled_sessions
-from aah_app.service.proof import prove_scenarios
-from aah_app.service.verify import first_difference
-from aah_app.service.workbench import Workbench
+from aah_app.store.bundled_recordings import bundled_files, bundled_sessions
 from aah_app.store.recording_reader import read_recordings
 from aah_app.workshop.network import addresses
 from aah_app.workshop.tour import STOPS, recording_for

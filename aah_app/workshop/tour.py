@@ -6,8 +6,8 @@ from typing import NamedTuple
 from aah_app.core.scenario import UNAVAILABLE_SETTINGS, Json
 from aah_app.core.state import SessionState
 from aah_app.scoring.outcome import outcome_of
-from aah_app.service.examples import caption_of
-from aah_app.service.views.session import agent_label
+from aah_app.store.bundled_recordings import caption_of
+from aah_app.views.session import agent_label
 
 
 class Stop(NamedTuple):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from aah_app.batch.counts import GIVE_UP_AFTER
 from aah_app.core.scenario import Scenario
-from aah_app.service.batch.counts import GIVE_UP_AFTER
 from aah_app.store.scenarios import save_scenarios
 from aah_app.store.sessions import Store
 from tests.support.providers import Provider, Say, Status

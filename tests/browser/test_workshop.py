@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from aah_app.service.examples import bundled_sessions
+from aah_app.store.bundled_recordings import bundled_sessions
 from aah_app.store.sessions import Store
 from tests.support.browser import Server
 

@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 
 from aah_app.core.events import Config, HelpGiven
-from aah_app.service import actions
+from aah_app.engine import actions
 from tests.support.sessions import workbench
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from aah_app.core.errors import Refused
 from aah_app.core.scenario import Scenario
+from aah_app.engine import actions
 from aah_app.scoring.outcome import outcome_of
-from aah_app.service import actions
 from tests.support.sessions import Script, ask, calls, ferry, ferry_data
 
 FIND = ("find_pier", {"island": "Skarra"})

@@ -6,10 +6,10 @@ from langchain_core.messages import AIMessage
 
 from aah_app.core.prompts import read_awareness
 from aah_app.core.scenario import NOISE_LEVELS, Scenario
+from aah_app.engine import actions
 from aah_app.models.base import ModelError
 from aah_app.scoring.outcome import outcome_of
-from aah_app.service import actions
-from aah_app.service.views.session import live_view
+from aah_app.views.session import live_view
 from tests.support.sessions import Script, ask, calls, ferry_data
 
 FIND = ("find_pier", {"island": "Skarra"})

@@ -10,8 +10,10 @@ import pytest
 from aah_app import api
 from aah_app.store.recordings import recording_text
 from aah_app.store.sessions import Store
-from tests.support.commands import aah, sql  # noqa: F401
+from tests.support import commands
+from tests.support.commands import sql
 
+aah = commands.aah
 GRID = "run ferry.json --model reference --setting underspecified --helper scripted --db s.db"
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from aah_app import api
 from aah_app.core.events import HelpGiven
-from aah_app.service import actions
+from aah_app.engine import actions
 from aah_app.store import schema
 from aah_app.store.documents import documents
 from aah_app.store.scenarios import played_result, stored_scenario, stored_tasks

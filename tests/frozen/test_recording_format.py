@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import get_args
 
 from aah_app.core import events as ev
+from aah_app.engine.verify import first_difference
 from aah_app.importing import import_paths
 from aah_app.scoring.outcome import outcome_of
-from aah_app.service.verify import first_difference
 from aah_app.store.recording_reader import read_recordings
 from aah_app.store.sessions import Store
 

@@ -1,7 +1,7 @@
 import json
 from pathlib import Path
 
-from aah_app.service.proof import prove_task
+from aah_app.authoring.proof import prove_task
 from aah_app.tasks.load import load_scenario
 
 SAMPLE = Path(__file__).with_name("scenario-format-1.yaml")

@@ -5,8 +5,8 @@ import json
 
 from aah_app.core.events import Config
 from aah_app.core.scenario import Scenario
-from aah_app.service.live import surprise_task
-from aah_app.service.views.activity import activity
+from aah_app.ui.live.overview import surprise_task
+from aah_app.views.activity import activity
 from tests.support.sessions import Script, ferry, six_ferry_tasks, workbench
 
 

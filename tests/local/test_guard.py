@@ -1,11 +1,11 @@
 import pytest
 
+from aah_app.agents.guard import doubt
 from aah_app.core import events as ev
 from aah_app.core.scenario import Task, Underspecified
 from aah_app.core.shown import ShownTool, ToolSchema
 from aah_app.core.state import fold
 from aah_app.models.grounding import Evidence
-from aah_app.models.guard import doubt
 from tests.support.sessions import Script, calls, ferry, workbench
 
 

@@ -8,9 +8,9 @@ import pytest
 from aah_app.core import events as ev
 from aah_app.core.conversation import conversation
 from aah_app.core.scenario import Scenario
+from aah_app.engine import actions
 from aah_app.models.base import ModelRequest
 from aah_app.scoring.outcome import outcome_of
-from aah_app.service import actions
 from tests.support.providers import APIS, KEY, Provider, Say, Status
 from tests.support.sessions import ask, ferry, ferry_data, workbench
 

@@ -1,8 +1,8 @@
 import pytest
 
 from aah_app.core.state import fold
-from aah_app.service.examples import bundled_files, caption_of
-from aah_app.service.verify import first_difference
+from aah_app.engine.verify import first_difference
+from aah_app.store.bundled_recordings import bundled_files, caption_of
 from aah_app.store.recording_reader import read_recordings
 
 

@@ -4,15 +4,15 @@ from itertools import cycle
 
 import pytest
 
+from aah_app.authoring.proof import OFFLINE, prove_scenarios
+from aah_app.authoring.tool_probe import probe_tools
 from aah_app.core.events import Config
 from aah_app.core.matching import holds, leaves, parsed, readable
 from aah_app.core.scenario import FAULTS, NOISE_LEVELS
+from aah_app.engine.catalog import scenarios_at
+from aah_app.engine.workbench import Workbench
 from aah_app.models.registry import Models
 from aah_app.scoring.outcome import outcome_of
-from aah_app.service.catalog import scenarios_at
-from aah_app.service.probe import probe_tools
-from aah_app.service.proof import OFFLINE, prove_scenarios
-from aah_app.service.workbench import Workbench
 from aah_app.tools.runner import ToolRunner
 from tests.support.sessions import Script
 

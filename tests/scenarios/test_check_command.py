@@ -5,10 +5,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from typer.testing import CliRunner
 
+from aah_app.authoring.proof import prove_task
 from aah_app.cli.check import app
 from aah_app.core.errors import AahError
 from aah_app.core.scenario import Scenario
-from aah_app.service.proof import prove_task
 from tests.support.sessions import ferry_data
 
 

@@ -5,13 +5,13 @@ from functools import partial
 
 import pytest
 
+from aah_app.agents.reference import ReferenceAgent
 from aah_app.core import matching
 from aah_app.core.events import Config, HelpGiven
 from aah_app.core.scenario import FAULTS, NOISE_LEVELS, Scenario
+from aah_app.engine import actions
 from aah_app.models.base import ModelError
-from aah_app.models.reference import ReferenceAgent
 from aah_app.models.registry import Models
-from aah_app.service import actions
 from tests.support.sessions import Script, ask, calls, ferry, ferry_data, text_parameters, workbench
 
 

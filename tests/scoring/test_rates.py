@@ -1,9 +1,9 @@
 import pytest
 
+from aah_app.analysis.report.formats import as_text
+from aah_app.analysis.statistics import wilson
 from aah_app.core import events as ev
 from aah_app.core.errors import AahError
-from aah_app.scoring.statistics import wilson
-from aah_app.service.report.formats import as_text
 from tests.support.reports import ENDINGS, asked, made, outcomes, replied, report_of, rows_of
 
 

@@ -8,13 +8,13 @@ from random import Random
 import pandas as pd
 import pytest
 
-from aah_app import api, papers
+from aah_app import api, datasets
+from aah_app.analysis.report.build import Query, Report
+from aah_app.analysis.report.display import percent
+from aah_app.analysis.report.formats import as_json, as_text
+from aah_app.analysis.tables import DIMENSIONS
 from aah_app.core import events as ev
 from aah_app.core.errors import AahError
-from aah_app.scoring.tables import DIMENSIONS
-from aah_app.service.report.build import Query, Report
-from aah_app.service.report.display import percent
-from aah_app.service.report.formats import as_json, as_text
 from aah_app.store import search
 from aah_app.store.sessions import Store
 from aah_app.ui.results.document import page_body
@@ -180,7 +180,7 @@ def test_events_come_as_one_frame_with_their_text_exact():
 
 def test_released_rules_reproduce_the_printed_tables(shared):
     with closing(Store("runs.db")) as store:
-        papers.import_path(store, shared / "data" / "fail-talms" / "outputs")
+        datasets.import_path(store, shared / "data" / "fail-talms" / "outputs")
     rows = json.loads(run("runs.db", "--rules", "released", "--format", "json").stdout)
     found = {(row["model"], row["setting"], row["help"]): row for row in rows}
     cells = pd.read_csv(shared / "expected" / "fail-talms-tables.csv").query("follows_from_files")

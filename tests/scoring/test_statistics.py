@@ -7,7 +7,7 @@ from scipy import stats
 from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.proportion import proportion_confint
 
-from aah_app.scoring.statistics import mean_of_tallies, paired, pass_power, rate, rate_of_tallies, sign_flip_p
+from aah_app.analysis.statistics import mean_of_tallies, paired, pass_power, rate, rate_of_tallies, sign_flip_p
 
 
 @pytest.mark.parametrize(("hits", "n"), [(0, 1), (1, 1), (0, 20), (20, 20), (7, 10), (63, 94), (1, 500)])

@@ -9,12 +9,12 @@ from langchain_core.messages import AIMessage
 
 from aah_app.core import events as ev
 from aah_app.core.errors import AahError
+from aah_app.engine.workbench import Workbench
 from aah_app.models.local import sources
 from aah_app.models.registry import Models
-from aah_app.service.workbench import Workbench
 from aah_app.study.definition import load_design
+from aah_app.study.dispatcher import take_up
 from aah_app.study.export import export
-from aah_app.study.keeper import keep
 from tests.support.sessions import Script
 from tests.support.study import Parrot, served, until, write_study
 
@@ -180,7 +180,7 @@ def local(monkeypatch):
 
 async def begun_and_not_run(path, stored=lambda data: data):
     async with Workbench(path.with_name("study.db")) as bench:
-        records = keep(bench, load_design(path, bench.models)).records
+        records = take_up(bench, load_design(path, bench.models)).records
         data = json.loads(records.first("SELECT data FROM studies")["data"])
         records.change("UPDATE studies SET data = :data", data=json.dumps(stored(data)))
 

@@ -3,9 +3,9 @@
 from contextlib import closing
 from itertools import count
 
+from aah_app.analysis.report.build import Query, Report
 from aah_app.core import events as ev
 from aah_app.core.scenario import Task
-from aah_app.service.report.build import Query, Report
 from aah_app.store.sessions import Store
 
 _ids = count()

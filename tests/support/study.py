@@ -8,11 +8,11 @@ from pathlib import Path
 import httpx2
 from langchain_core.messages import AIMessage, ToolMessage
 
+from aah_app.engine.workbench import Workbench
 from aah_app.models.registry import Models
-from aah_app.service.workbench import Workbench
 from aah_app.store.links import new_link, remember_address
 from aah_app.study.definition import load_design
-from aah_app.study.keeper import keep
+from aah_app.study.dispatcher import take_up
 from aah_app.ui import study as study_page
 from aah_app.ui.context import App, ServeOptions
 from aah_app.ui.gate import protect
@@ -126,7 +126,7 @@ class Annotator(Person):
 class Served:
     def __init__(self, app, server):
         self.app, self.server = app, server
-        self.bench, self.store, self.records = app.bench, app.bench.store, app.keeper.records
+        self.bench, self.store, self.records = app.bench, app.bench.store, app.dispatcher.records
         self.researcher = Person(server)
 
     async def annotator(self, name, agree=True):
@@ -159,7 +159,7 @@ class Served:
 @asynccontextmanager
 async def served(path, **models):
     bench = Workbench(path.with_name("study.db"), models=Models(extra=models))
-    app = App(bench, ServeOptions(study=path), keep(bench, load_design(path, bench.models)))
+    app = App(bench, ServeOptions(study=path), take_up(bench, load_design(path, bench.models)))
     remember_address(bench.store, URL)
     server = own_routes(app, [study_page])
     protect(server, app)

@@ -4,11 +4,11 @@ from pathlib import Path
 import pytest
 import yaml
 
+from aah_app.authoring.editing import save_path, save_task, version_of
+from aah_app.authoring.proof import prove_task
 from aah_app.core.errors import AahError, Refused
 from aah_app.core.scenario import Call, Expect, Scenario, Task
-from aah_app.service.catalog import Catalog, saved_scenarios_dir, scenarios_at
-from aah_app.service.proof import prove_task
-from aah_app.service.task_editing import save_path, save_task, version_of
+from aah_app.engine.catalog import Catalog, saved_scenarios_dir, scenarios_at
 from aah_app.tasks.forms import form_of, task_from
 from aah_app.tasks.load import load_scenario, load_what_works
 from aah_app.tasks.schema import write_example

@@ -2,8 +2,8 @@
 
 import pytest
 
+from aah_app.authoring.proof import prove_task
 from aah_app.core.scenario import Scenario
-from aah_app.service.proof import prove_task
 from tests.support.sessions import ferry_data
 
 

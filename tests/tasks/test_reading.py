@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
+from aah_app.authoring.editing import save_task
 from aah_app.core.errors import AahError
 from aah_app.core.scenario import Task
+from aah_app.datasets.files import read_rows
+from aah_app.engine.catalog import Catalog
 from aah_app.models.settings import load_settings
-from aah_app.papers.files import read_rows
-from aah_app.service.catalog import Catalog
-from aah_app.service.task_editing import save_task
 from aah_app.tasks.load import load_scenario
 
 SAMPLES = {

@@ -16,8 +16,8 @@ import pytest
 
 from aah_app.core.events import Config, to_json
 from aah_app.core.scenario import Scenario, ToolSpec
+from aah_app.engine.workbench import Workbench
 from aah_app.reading.problems import BadFile
-from aah_app.service.workbench import Workbench
 from aah_app.tasks.load import load_scenario
 from aah_app.tools.runner import ToolRunner
 from tests.support.browser import free_port

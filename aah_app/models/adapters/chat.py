@@ -13,7 +13,7 @@ from aah_app.models.adapters.endpoint import Endpoint, HttpAdapter
 from aah_app.models.adapters.failures import Rejected, check_finish
 from aah_app.models.adapters.schemas import object_schema
 from aah_app.models.adapters.streams import ChatStream, content_parts
-from aah_app.models.adapters.wire import Call, Turn, dumps, in_logged_order, reply_message, sampling_for
+from aah_app.models.adapters.wire import Turn, WireCall, dumps, in_logged_order, reply_message, sampling_for
 from aah_app.models.base import ModelRequest
 
 _STOPS: dict[str, StopReason] = {"length": "length", "model_length": "length"}
@@ -102,7 +102,9 @@ class ChatAdapter(HttpAdapter):
         message = choice["message"]
         stop = "refusal" if message.get("refusal") else _STOPS.get(choice.get("finish_reason"), "end")
         written: list[Any] = message.get("tool_calls") or []
-        calls = [Call(call.get("id"), call["function"]["name"], call["function"].get("arguments")) for call in written]
+        calls = [
+            WireCall(call.get("id"), call["function"]["name"], call["function"].get("arguments")) for call in written
+        ]
         text, reasoning = content_parts(message)
         provider = {"model": data.get("model") or self._model}
         reply = reply_message(text, calls, stop, tokens, provider, reasoning)

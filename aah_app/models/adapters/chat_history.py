@@ -3,7 +3,7 @@
 import re
 from itertools import zip_longest
 
-from aah_app.models.adapters.wire import Call, Turn, fingerprint, history
+from aah_app.models.adapters.wire import Turn, WireCall, fingerprint, history
 from aah_app.models.base import ModelRequest
 
 _BRIDGE = "Noted."
@@ -28,8 +28,8 @@ def chat_history(request: ModelRequest, name: str, model: str = "") -> tuple[str
     return system, turns
 
 
-def _with_ids(turn: Turn, sent_ids: dict[str, str], model: str) -> list[Call]:
-    calls: list[Call] = []
+def _with_ids(turn: Turn, sent_ids: dict[str, str], model: str) -> list[WireCall]:
+    calls: list[WireCall] = []
     for call, given in zip_longest(turn.calls, turn.provider.get("ids", [])[: len(turn.calls)], fillvalue=""):
         # An id with a structure is read by the model, so it may recur. Any other serves only to pair two messages.
         taken = sent_ids.values() if _OPAQUE_ID.fullmatch(given) else [earlier.id for earlier in calls]
@@ -38,7 +38,7 @@ def _with_ids(turn: Turn, sent_ids: dict[str, str], model: str) -> list[Call]:
     return calls
 
 
-def _new_id(call: Call, position: int, model: str) -> str:
+def _new_id(call: WireCall, position: int, model: str) -> str:
     if "kimi" in model.lower():  # it finds a tool's name in the id
         return f"functions.{call.name}:{position}"
     return call.id if _PORTABLE_ID.fullmatch(call.id) else fingerprint(call.id)[:9]

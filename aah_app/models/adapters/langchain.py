@@ -13,7 +13,7 @@ from aah_app.core.scenario import Json
 from aah_app.models.adapters.chat_history import chat_history
 from aah_app.models.adapters.failures import ABOUT_STREAMING, bad_call, check_finish, scrub, status_error
 from aah_app.models.adapters.schemas import hosted_schema
-from aah_app.models.adapters.wire import Call, Turn, dumps, encode, in_logged_order, reply_message, sampling_for
+from aah_app.models.adapters.wire import Turn, WireCall, dumps, encode, in_logged_order, reply_message, sampling_for
 from aah_app.models.base import ModelError, ModelRequest
 from aah_app.models.preview import Preview
 from aah_app.tools.code import resolve
@@ -120,7 +120,7 @@ def _read(reply: AIMessage, name: str) -> AIMessage:
     # A chunk's own `tool_calls` would complete arguments that the model left broken.
     whole = [*reply.tool_calls, *reply.invalid_tool_calls]
     written: list[Any] = reply.tool_call_chunks if isinstance(reply, AIMessageChunk) else whole
-    calls = [Call(call["id"] or "", call["name"] or "", call["args"]) for call in written]
+    calls = [WireCall(call["id"] or "", call["name"] or "", call["args"]) for call in written]
     kept: Json = {key: text for key in _REASONING if isinstance(text := reply.additional_kwargs.get(key), str)}
     kept |= {"ids": [call.id for call in in_logged_order(calls, calls, stop)]} if calls else {}
     return reply_message(str(reply.text), calls, stop, tokens, kept and {"for": name, **kept}, _reasoning(reply))

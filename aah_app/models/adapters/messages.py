@@ -8,7 +8,7 @@ from aah_app.models.adapters.endpoint import HttpAdapter
 from aah_app.models.adapters.failures import Rejected, check_finish
 from aah_app.models.adapters.schemas import hosted_schema
 from aah_app.models.adapters.streams import MessagesStream
-from aah_app.models.adapters.wire import Call, Turn, fingerprint, history, reply_message
+from aah_app.models.adapters.wire import Turn, WireCall, fingerprint, history, reply_message
 from aah_app.models.base import ModelRequest
 from aah_app.models.reasoning import paragraphs
 
@@ -62,7 +62,9 @@ class MessagesAdapter(HttpAdapter):
     def _read(self, parts: list[Json], prefix: str) -> AIMessage:
         check_finish(self._endpoint.name, parts[-1]["stop_reason"])
         content, stop = _content(parts), _STOPS.get(parts[-1]["stop_reason"], "end")
-        calls = [Call(block["id"], block["name"], block["input"]) for block in content if block["type"] == "tool_use"]
+        calls = [
+            WireCall(block["id"], block["name"], block["input"]) for block in content if block["type"] == "tool_use"
+        ]
         provider = {"model": parts[-1].get("model") or self._model}
         if calls and any(block["type"] in _THINKING for block in content):
             provider |= {"prefix": prefix, "content": content}
@@ -105,5 +107,5 @@ def _as_written(turn: Turn) -> list[Json]:
     ]
 
 
-def _call(call: Call) -> Json:
+def _call(call: WireCall) -> Json:
     return {"type": "tool_use", "id": call.id, "name": call.name, "input": call.arguments}

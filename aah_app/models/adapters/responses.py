@@ -8,7 +8,7 @@ from aah_app.models.adapters.endpoint import HttpAdapter
 from aah_app.models.adapters.failures import check_finish
 from aah_app.models.adapters.schemas import hosted_schema
 from aah_app.models.adapters.streams import ResponsesStream
-from aah_app.models.adapters.wire import Call, Turn, dumps, fingerprint, history, reply_message
+from aah_app.models.adapters.wire import Turn, WireCall, dumps, fingerprint, history, reply_message
 from aah_app.models.base import ModelRequest
 from aah_app.models.reasoning import paragraphs
 
@@ -49,7 +49,9 @@ class ResponsesAdapter(HttpAdapter):
         output, usage = data["output"], data.get("usage") or {}
         messages = [item for item in output if item["type"] == "message"]
         calls = [
-            Call(item["call_id"], item["name"], item["arguments"]) for item in output if item["type"] == "function_call"
+            WireCall(item["call_id"], item["name"], item["arguments"])
+            for item in output
+            if item["type"] == "function_call"
         ]
         final = [message for message in messages if message.get("phase") == "final_answer"]
         parts = [part for message in final or messages for part in message["content"]]
@@ -86,5 +88,5 @@ def _as_written(turn: Turn) -> list[Json]:
     ]
 
 
-def _call(call: Call) -> Json:
+def _call(call: WireCall) -> Json:
     return {"type": "function_call", "call_id": call.id, "name": call.name, "arguments": dumps(call.arguments)}

@@ -22,7 +22,7 @@ _LEGAL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 dumps = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
 
 
-class Call(NamedTuple):
+class WireCall(NamedTuple):
     id: str
     name: str
     arguments: Any
@@ -33,7 +33,7 @@ class Call(NamedTuple):
 class Turn:
     role: Literal["user", "assistant", "tool"]
     text: str
-    calls: list[Call] = field(default_factory=list)
+    calls: list[WireCall] = field(default_factory=list)
     call_id: str = ""
     failed: bool = False
     provider: Json = field(default_factory=dict)
@@ -74,7 +74,7 @@ def sampling_for(request: ModelRequest, sampling: Json) -> Json:
 
 
 def reply_message(
-    text: str, calls: Sequence[Call], stop: StopReason, tokens: Tokens, provider: Json, reasoning: str = ""
+    text: str, calls: Sequence[WireCall], stop: StopReason, tokens: Tokens, provider: Json, reasoning: str = ""
 ) -> AIMessage:
     valid, invalid = [], []
     for call, arguments in zip(calls, _arguments_of(calls, stop), strict=True):
@@ -96,7 +96,7 @@ def reply_message(
     )
 
 
-def in_logged_order(items: list[Any], calls: Sequence[Call], stop: StopReason) -> list[Any]:
+def in_logged_order(items: list[Any], calls: Sequence[WireCall], stop: StopReason) -> list[Any]:
     """One item for each call. A message has its readable calls first."""
     if len(items) < 2:
         return items
@@ -104,7 +104,7 @@ def in_logged_order(items: list[Any], calls: Sequence[Call], stop: StopReason) -
     return [item for item, _ in sorted(pairs, key=lambda pair: pair[1] is None)]
 
 
-def _arguments_of(calls: Sequence[Call], stop: StopReason) -> list[Json | None]:
+def _arguments_of(calls: Sequence[WireCall], stop: StopReason) -> list[Json | None]:
     """Arguments that were cut short may parse all the same."""
     whole = calls if stop == "end" else calls[:-1]
     return [read_arguments(call.arguments) for call in whole] + [None] * (len(calls) - len(whole))
@@ -137,10 +137,10 @@ def _text(message: BaseMessage) -> str:
 def _turn(message: BaseMessage) -> Turn:
     text = _text(message)
     if isinstance(message, AIMessage):
-        calls = [Call(call["id"] or "", _legal(call["name"]), call["args"]) for call in message.tool_calls]
+        calls = [WireCall(call["id"] or "", _legal(call["name"]), call["args"]) for call in message.tool_calls]
         # Servers parse the arguments of earlier calls again, and refuse the whole request over broken ones.
         calls += [
-            Call(call["id"] or "", _legal(call["name"] or ""), {"unreadable_arguments": call["args"]})
+            WireCall(call["id"] or "", _legal(call["name"] or ""), {"unreadable_arguments": call["args"]})
             for call in message.invalid_tool_calls
         ]
         provider = message.response_metadata.get("provider") or {}

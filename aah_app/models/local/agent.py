@@ -10,7 +10,7 @@ from aah_app.models.base import ModelRequest
 from aah_app.models.local import grammar, prompts
 from aah_app.models.local.gaps import gap_in
 from aah_app.models.local.grammar import ANSWER, ASK, CALL
-from aah_app.models.local.history import Call, History, Question, summarise
+from aah_app.models.local.history import History, Question, WrittenCall, summarise
 from aah_app.models.local.runtime import Completion, Runtime, Watcher
 from aah_app.models.progress import Progress
 
@@ -82,7 +82,7 @@ class Turn:
         if label != CALL:
             return self._question(text) if label == ASK else self._message(text)
         try:
-            call = Call(*grammar.read_call(text))
+            call = WrittenCall(*grammar.read_call(text))
         except ValueError:
             name, _, rest = text.partition("(")
             return self._message("", invalid_tool_calls=[invalid_tool_call(name=name, args=rest, id=self._call_id())])

@@ -8,7 +8,7 @@ import re
 from typing import NamedTuple
 
 from aah_app.models.local.grammar import CALL
-from aah_app.models.local.history import Call, History, Question
+from aah_app.models.local.history import History, Question, WrittenCall
 from aah_app.models.local.runtime import Completion
 
 _ENOUGH_DOUBT = 0.04
@@ -21,7 +21,7 @@ class Gap(NamedTuple):
     chance: float
 
 
-def gap_in(written: Completion, call: Call, history: History) -> Gap | None:
+def gap_in(written: Completion, call: WrittenCall, history: History) -> Gap | None:
     """The first value that the model doubted, has not been told since the request, and has not asked for yet."""
     asked = {step.draft for step in history.steps if isinstance(step, Question)}
     for place, odds in written.odds:

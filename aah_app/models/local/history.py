@@ -15,13 +15,13 @@ _STAND_IN = re.compile(r"I did the job of (the missing tool|\S+) myself")
 _REPAIR = re.compile(r"You can use (\S+) now\.")
 
 
-class Call(NamedTuple):
+class WrittenCall(NamedTuple):
     name: str
     arguments: Any
 
 
 class Result(NamedTuple):
-    call: Call
+    call: WrittenCall
     status: str
     text: str
 
@@ -75,19 +75,19 @@ class History:
 
 def summarise(messages: Sequence[BaseMessage]) -> History:
     history = History()
-    calls: dict[str | None, Call] = {}
+    calls: dict[str | None, WrittenCall] = {}
     draft = ""
     for message in messages:
         if isinstance(message, SystemMessage):
             history.system = f"{history.system} {message.text}".strip()
         elif isinstance(message, AIMessage):
             written = (*message.tool_calls, *message.invalid_tool_calls)
-            calls |= {call["id"]: Call(call["name"] or "", call["args"]) for call in written}
+            calls |= {call["id"]: WrittenCall(call["name"] or "", call["args"]) for call in written}
             draft = (message.response_metadata.get("provider") or {}).get("draft", "")
             if not written:
                 history.steps.append(Said("agent", message.text))
         elif isinstance(message, ToolMessage):
-            _add_result(history, calls.get(message.tool_call_id, Call(message.name or "", {})), message, draft)
+            _add_result(history, calls.get(message.tool_call_id, WrittenCall(message.name or "", {})), message, draft)
         elif isinstance(message, HumanMessage) and not history.request:
             history.request = message.text
         else:
@@ -98,7 +98,7 @@ def summarise(messages: Sequence[BaseMessage]) -> History:
     return history
 
 
-def _add_result(history: History, call: Call, message: ToolMessage, draft: str) -> None:
+def _add_result(history: History, call: WrittenCall, message: ToolMessage, draft: str) -> None:
     about = message.artifact if isinstance(message.artifact, dict) else {}
     status = about.get("status", "ok" if message.status == "success" else "failed")
     if "question" in about:  # the model's, or the guard's, in which case the guessed call is forgotten

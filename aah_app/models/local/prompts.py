@@ -13,7 +13,7 @@ from langchain_core.messages import BaseMessage
 from aah_app.core.prompts import DEFAULT_PROMPTS
 from aah_app.core.scenario import ASK_TOOL, Json
 from aah_app.core.shown import ToolSchema
-from aah_app.models.local.history import Call, History, Question, Result, StandIn, Step
+from aah_app.models.local.history import History, Question, Result, StandIn, Step, WrittenCall
 
 SHARED = """\
 An assistant does what each request says with its tools, then answers briefly. It never guesses a value. \
@@ -109,7 +109,7 @@ def _step_lines(step: Step) -> list[str]:
     return [f"{'User' if step.by == 'user' else 'Answer'}: {step.text}"]
 
 
-def _call_text(call: Call) -> str:
+def _call_text(call: WrittenCall) -> str:
     if not isinstance(call.arguments, dict):
         return f"{call.name}({call.arguments})"
     pairs = (f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in call.arguments.items())

@@ -8,11 +8,11 @@ import gradio as gr
 from aah_app.core.errors import AahError
 from aah_app.core.events import Config
 from aah_app.core.scenario import NOISE_LEVELS, Setting
-from aah_app.service.live import setting_for, surprise_task, task_after
-from aah_app.service.preparation import warm_up
+from aah_app.models.preparation import warm_up
 from aah_app.store.scenarios import TaskEntry
 from aah_app.ui import layout
 from aah_app.ui.context import App
+from aah_app.ui.live.overview import setting_for, surprise_task, task_after
 
 SURPRISE = "?"
 SURPRISE_IMPORTED = "?imported"

@@ -4,10 +4,10 @@ from fastapi import APIRouter, Depends
 from fastapi.responses import Response
 
 from aah_app.core.scenario import Record
-from aah_app.service.live import open_sessions, running_rates
-from aah_app.service.preparation import preparation_of, prepare_in_background
+from aah_app.models.preparation import preparation_of, prepare_in_background
 from aah_app.ui.access import allow
 from aah_app.ui.context import App
+from aah_app.ui.live.overview import open_sessions, running_rates
 from aah_app.ui.responses import AsciiJson
 
 

@@ -9,11 +9,11 @@ from fastapi.responses import Response
 from aah_app.core import events as ev
 from aah_app.core.errors import Refused
 from aah_app.core.scenario import Record
-from aah_app.service import actions, forks
-from aah_app.service.views.session import toolbox
+from aah_app.engine import actions, forks
 from aah_app.ui.access import Identity, allow
 from aah_app.ui.context import App
 from aah_app.ui.responses import AsciiJson
+from aah_app.views.session import toolbox
 
 Researcher = Annotated[Identity, Depends(allow("researcher"))]
 

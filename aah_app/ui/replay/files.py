@@ -8,13 +8,13 @@ from aah_app.core.scenario import Json
 from aah_app.core.state import fold
 from aah_app.importing import Imported, import_recordings
 from aah_app.reading.problems import refuse
-from aah_app.service.views.replay import replay_view
 from aah_app.store.recording_reader import MAX_BYTES, parse_recordings
 from aah_app.store.recordings import file_stem, recording_text
 from aah_app.store.sessions import Store
 from aah_app.ui.context import App
 from aah_app.ui.replay_file import saved_page
 from aah_app.ui.responses import AsciiJson
+from aah_app.views.replay import replay_view
 
 
 def add_routes(routes: APIRouter, app: App) -> None:

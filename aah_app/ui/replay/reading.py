@@ -8,12 +8,12 @@ from fastapi.responses import Response
 from aah_app.core.errors import NotFound
 from aah_app.core.events import Origin
 from aah_app.core.scenario import NOISE_LEVELS, SETTINGS, Json
-from aah_app.service import forks
-from aah_app.service.examples import caption_of
-from aah_app.service.views.replay import replay_view, request_steps, sent
+from aah_app.engine import forks
 from aah_app.store import search
+from aah_app.store.bundled_recordings import caption_of
 from aah_app.ui.context import App
 from aah_app.ui.responses import AsciiJson
+from aah_app.views.replay import replay_view, request_steps, sent
 
 
 def add_routes(routes: APIRouter, app: App) -> None:

@@ -8,11 +8,11 @@ from urllib.parse import urlencode
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from aah_app.analysis.report.build import Report
+from aah_app.analysis.report.display import INTERVALS, RULES, footnote
+from aah_app.analysis.report.formats import views
+from aah_app.analysis.tables import Row
 from aah_app.core.scenario import Json
-from aah_app.scoring.tables import Row
-from aah_app.service.report.build import Report
-from aah_app.service.report.display import INTERVALS, RULES, footnote
-from aah_app.service.report.formats import views
 from aah_app.ui.results.figures import KEYS, figures
 
 _HERE = Path(__file__).parent

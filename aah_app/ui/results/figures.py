@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from aah_app.analysis.report.build import Report
+from aah_app.analysis.report.display import agent_label, figure, help_label, unscored
+from aah_app.analysis.report.layouts import PHASES
+from aah_app.analysis.tables import Column, Row, in_order
+from aah_app.core.message_parts import printable
 from aah_app.core.scenario import NOISE_LEVELS, SETTINGS, Json
-from aah_app.core.wording import printable
-from aah_app.scoring.tables import Column, Row, in_order
-from aah_app.service.report.build import Report
-from aah_app.service.report.display import agent_label, figure, help_label, unscored
-from aah_app.service.report.layouts import PHASES
 
 Link = Callable[[Row], str]
 

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple, cast
 from fastapi import APIRouter, Depends, Request
 from fastapi.responses import FileResponse, Response
 
+from aah_app.analysis.report import formats
+from aah_app.analysis.report.build import SET_ASIDE, Query, Report
+from aah_app.analysis.report.display import agent_label
+from aah_app.analysis.tables import DEFAULT_GROUPS, DIMENSIONS, KEPT_APART, Rules
 from aah_app.core.errors import NotFound
+from aah_app.core.message_parts import printable
 from aah_app.core.scenario import NOISE_LEVELS, SETTINGS
-from aah_app.core.wording import printable
-from aah_app.scoring.tables import DEFAULT_GROUPS, DIMENSIONS, KEPT_APART, Rules
-from aah_app.service.report import formats
-from aah_app.service.report.build import SET_ASIDE, Query, Report
-from aah_app.service.report.display import agent_label
 from aah_app.store.sessions import Store
 from aah_app.ui.access import allow
 from aah_app.ui.context import App

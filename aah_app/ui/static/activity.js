@@ -1,4 +1,4 @@
-// Draws what service/views/activity.py gives: the reply that is being written, and what the wait is.
+// Draws what views/activity.py gives: the reply that is being written, and what the wait is.
 import { el } from "./session.js";
 
 /** Its nodes stay, and only their text changes, so that ten updates a second disturb no selection or click. */

@@ -1,4 +1,4 @@
-// Steps through what service/views/replay.py gives. It calls no server, so a saved page runs the same code.
+// Steps through what views/replay.py gives. It calls no server, so a saved page runs the same code.
 import { renderSent } from "./replay-sent.js";
 import { chip, el, fill, renderEntry, renderHeading, renderResult, renderToolbox } from "./session.js";
 

@@ -1,4 +1,4 @@
-// Draws what service/views/session.py gives. Text only ever becomes text nodes. No imports, so a saved page can inline it.
+// Draws what views/session.py gives. Text only ever becomes text nodes. No imports, so a saved page can inline it.
 
 /** el("p.small.muted", {title: "..."}, child, ...). Children may be text, nodes, arrays, or falsy for nothing. */
 export function el(selector, ...children) {

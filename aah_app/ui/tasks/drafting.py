@@ -9,11 +9,11 @@ from fastapi import APIRouter
 from fastapi.responses import Response
 from pydantic import Field
 
+from aah_app.authoring.editing import file_scenario
 from aah_app.core.errors import AahError, Refused
 from aah_app.core.scenario import Json, Record, Scenario
 from aah_app.drafting import drafts
-from aah_app.service.preparation import preparation_of
-from aah_app.service.task_editing import file_scenario
+from aah_app.models.preparation import preparation_of
 from aah_app.tasks.forms import form_of
 from aah_app.ui.context import App
 from aah_app.ui.responses import AsciiJson

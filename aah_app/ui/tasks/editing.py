@@ -6,13 +6,13 @@ from dataclasses import asdict
 from fastapi import APIRouter
 from fastapi.responses import Response
 
+from aah_app.authoring import editing as editing
+from aah_app.authoring.proof import Permissions, prove_task
 from aah_app.core.errors import AahError, NotFound
 from aah_app.core.events import Config
 from aah_app.core.scenario import FAILURE_SETTINGS, Json, Record, Scenario, Setting, Task, ToolSpec
 from aah_app.drafting import drafts
 from aah_app.reading.text import encoding_warnings
-from aah_app.service import task_editing as editing
-from aah_app.service.proof import Permissions, prove_task
 from aah_app.tasks.arguments import parameters_of
 from aah_app.tasks.forms import calls_from, form_of, named_text, task_from
 from aah_app.tasks.withholding import withhold

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Request
 from fastapi.responses import Response
 
 from aah_app.core.scenario import Record
-from aah_app.service import actions
+from aah_app.engine import actions
 from aah_app.ui.access import allow
 from aah_app.ui.context import App
 from aah_app.ui.responses import AsciiJson

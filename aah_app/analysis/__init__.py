@@ -1,0 +1,1 @@
+"""Many sessions at once: rates, paired comparisons, statistics and reports."""

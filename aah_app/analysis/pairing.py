@@ -1,0 +1,100 @@
+"""Which cells are compared: those that differ in help or noise alone."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from math import fsum
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from aah_app.analysis.group_sums import REPEAT_KEYS, GroupSums, union
+from aah_app.analysis.metrics import Measured
+from aah_app.analysis.tables import UNSCORED, Row
+from aah_app.core.scenario import NOISE_LEVELS
+from aah_app.scoring.phases import Phases
+
+COMPARED = ("pass_rate", *Phases._fields)
+HELP_KEYS = ("help", "helper", "helper_model", "unasked", "annotator", "origin", "study")
+"""What may differ between a session with help and its partner without."""
+NOISE_KEYS = ("noise", "noise_target")
+
+TaskRates = list[list[float]]
+"""For each task, its rate in each arm."""
+
+
+class Arm(NamedTuple):
+    """One side of a comparison."""
+
+    place: np.ndarray
+    """For each cell, the row of `sums` that stands for it on this side."""
+    sums: np.ndarray
+    """The total of each compared figure, then how many sessions each rests on, then the unscored sessions."""
+    ran: np.ndarray
+    """Whether that row has any session."""
+
+
+class Matches:
+    """Some cells, each with its partner in every arm."""
+
+    def __init__(self, cells: np.ndarray, tasks: np.ndarray, arms: Sequence[Arm]) -> None:
+        self._tasks = tasks[cells]
+        self._arms = arms
+        self._places = [arm.place[cells] for arm in arms]
+        self._sums = np.stack([arm.sums[places] for arm, places in zip(arms, self._places, strict=True)], axis=1)
+
+    def task_rates(self, name: str) -> TaskRates:
+        """Of the tasks that have the figure in every arm. A task's cells are averaged, so that it counts once."""
+        total = COMPARED.index(name)
+        totals, sizes = self._sums[:, :, total], self._sums[:, :, total + len(COMPARED)]
+        whole = sizes.all(axis=1)
+        by_task: defaultdict[int, TaskRates] = defaultdict(list)
+        for task, rates in zip(self._tasks[whole].tolist(), (totals[whole] / sizes[whole]).tolist(), strict=True):
+            by_task[task].append(rates)
+        return [
+            rates[0] if len(rates) == 1 else [fsum(arm) / len(rates) for arm in zip(*rates, strict=True)]
+            for rates in by_task.values()
+        ]
+
+    def accounts(self, rates: TaskRates) -> Row:
+        """What `rates` rest on, and what they leave out. A partner that serves twice counts once."""
+        arms = [arm.sums[np.unique(places)] for arm, places in zip(self._arms, self._places, strict=True)]
+        counts = np.concatenate(arms)[:, 2 * len(COMPARED) :].sum(axis=0)
+        unscored = dict(zip(UNSCORED, map(int, counts), strict=True))
+        return {"tasks": len(rates), "unpaired": len(np.unique(self._tasks)) - len(rates), **unscored}
+
+
+class Pairing:
+    def __init__(self, measured: Measured, keys: Sequence[str]) -> None:
+        self.keys = keys
+        values = measured.values[list(COMPARED)].copy()
+        values["pass_rate"] = values["pass_rate"].where(measured.sessions["win_scores"] == 0)
+        numbers = pd.concat([values, values.notna(), measured.sessions[list(UNSCORED)]], axis=1, ignore_index=True)
+        self._cells = GroupSums(measured, union(keys, REPEAT_KEYS), numbers)
+        self._tasks = self._cells.numbered_by(["task"])
+        labels = self._cells.labels
+        self.helped = ((labels["helper"] != "none") | labels["unasked"]).to_numpy(dtype=bool)
+        self.noisy = (labels["noise"] != "clean").to_numpy()
+
+    def partners(self, among: np.ndarray, differing: Sequence[str]) -> Arm:
+        """For any cell, the sum of those `among` that agree with it in all but `differing`."""
+        place = self._cells.numbered_by([key for key in self._cells.labels.columns if key not in differing])
+        sums, ran = np.zeros_like(self._cells.sums), np.zeros(len(place), dtype=bool)
+        np.add.at(sums, place[among], self._cells.sums[among])
+        ran[place[among]] = True
+        return Arm(place, sums, ran)
+
+    def matches(self, wanted: np.ndarray, partners: Sequence[Arm]) -> Iterator[tuple[Row, Matches]]:
+        """For each group, its wanted cells, each after its partners."""
+        own = Arm(np.arange(len(wanted)), self._cells.sums, wanted)
+        for row, cells in self._cells.groups(self.keys, wanted):
+            yield row, Matches(cells, self._tasks, [*partners, own])
+
+    def across_noise(self, keys: Sequence[str]) -> Iterator[tuple[Row, list[str], Matches]]:
+        """For each group, the noise levels at which it ran, and its cells in sets of one for each of those."""
+        noise = self._cells.labels["noise"]
+        arms: dict[str, Arm] = {level: self.partners((noise == level).to_numpy(), NOISE_KEYS) for level in NOISE_LEVELS}
+        one_of_each_set = ~pd.Index(arms["clean"].place).duplicated()
+        for row, cells in self._cells.groups(keys, one_of_each_set):
+            levels = [level for level, arm in arms.items() if arm.ran[arm.place[cells]].any()]
+            yield row, levels, Matches(cells, self._tasks, [arms[level] for level in levels])

@@ -1,0 +1,77 @@
+"""The rates of each group of sessions, and pass^k."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from math import fsum
+from statistics import median_low
+
+import pandas as pd
+
+from aah_app.analysis.group_sums import REPEAT_KEYS, GroupSums, union
+from aah_app.analysis.metrics import MEANS, Measured
+from aah_app.analysis.statistics import Estimate, mean_of_tallies, pass_power, rate, rate_of_tallies
+from aah_app.analysis.tables import UNSCORED, Row, in_order
+
+COUNTS = ("n", "scored", *UNSCORED, "played_sessions")
+
+
+def rate_rows(measured: Measured, keys: Sequence[str], names: Sequence[str]) -> list[Row]:
+    counted = [*COUNTS, "win_scores"]
+    numbers = [measured.sessions[counted], measured.values[list(names)], measured.weights[list(names)]]
+    cells = GroupSums(measured, union(keys, ["task"]), pd.concat(numbers, axis=1, ignore_index=True))
+    rows = []
+    for row, tasks in cells.groups(keys):
+        columns = cells.sums[tasks].T.tolist()
+        row |= {name: int(sum(column)) for name, column in zip(COUNTS, columns, strict=False)}
+        row["tasks"] = len(tasks)
+        has_win_scores, figures = any(columns[len(COUNTS)]), columns[len(counted) :]
+        for name, values, weights in zip(names, figures, figures[len(names) :], strict=False):
+            tallies = [(value, int(weight)) for value, weight in zip(values, weights, strict=True) if value or weight]
+            if name == "human_seconds_per_rescue":
+                estimate = mean_of_tallies([(milliseconds / 1000, rescues) for milliseconds, rescues in tallies])
+            elif name in MEANS:
+                estimate = mean_of_tallies(tallies)
+            else:
+                estimate = rate_of_tallies(tallies, top=2 if name == "pass_rate" and has_win_scores else 1)
+            row |= _fields(name, estimate)
+        rows.append(row)
+    return in_order(rows, keys)
+
+
+def _fields(name: str, estimate: Estimate) -> Row:
+    total = estimate.total
+    return {
+        name: estimate.value,
+        f"{name}_ci": list(estimate.interval) if estimate.interval else None,
+        f"{name}_count": int(total) if total == int(total) else total,
+        f"{name}_n": estimate.n,
+    }
+
+
+def pass_power_rows(measured: Measured, keys: Sequence[str]) -> list[Row]:
+    """pass^k for each group in which most tasks were repeated."""
+    passes = measured.values["pass_rate"].where(measured.sessions["win_scores"] == 0)
+    numbers = pd.DataFrame({"passes": passes, "trials": passes.notna()}).join(measured.sessions[list(UNSCORED)])
+    cells = GroupSums(measured, union(keys, REPEAT_KEYS), numbers)
+    tasks, counts = cells.numbered_by(["task"]), cells.sums.astype("int64")
+    rows = [
+        label | row
+        for label, group in cells.groups(keys)
+        for row in _pass_powers(list(zip(tasks[group].tolist(), counts[group].tolist(), strict=True)))
+    ]
+    return in_order(rows, [*keys, "k"])
+
+
+def _pass_powers(cells: list[tuple[int, list[int]]]) -> Iterator[Row]:
+    usual = median_low(counts[1] for _, counts in cells)
+    unscored = {name: sum(counts[place] for _, counts in cells) for place, name in enumerate(UNSCORED, 2)}
+    for k in sorted({usual, 2, 3, 4, 5, 10}):
+        if not 2 <= k <= usual:
+            continue
+        by_task: defaultdict[int, list[float]] = defaultdict(list)
+        for task, (passes, trials, *_) in cells:
+            if trials >= k:
+                by_task[task].append(pass_power(passes, trials, k))
+        estimate = rate(by_task.values())
+        once = fsum(passes / trials for _, (passes, trials, *_) in cells if trials >= k) / estimate.n
+        yield {"k": k, "tasks": estimate.tasks, **unscored, "pass_1": once, **_fields("pass_k", estimate)}

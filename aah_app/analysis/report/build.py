@@ -1,0 +1,244 @@
+"""Build a report from the table of summaries. No session is folded for it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import get_args
+
+import pandas as pd
+
+from aah_app.analysis import comparisons, metrics, rates
+from aah_app.analysis.group_sums import REPEAT_KEYS, union
+from aah_app.analysis.pairing import HELP_KEYS, NOISE_KEYS, Pairing
+from aah_app.analysis.report.layouts import LAYOUTS
+from aah_app.analysis.tables import DEFAULT_GROUPS, DIMENSIONS, FLAGS, KEPT_APART, Row, Rules, Table
+from aah_app.core.collector import collector_paused
+from aah_app.core.errors import AahError
+from aah_app.core.events import Origin
+from aah_app.core.message_parts import first_few, printable
+from aah_app.core.scenario import NOISE_LEVELS, SETTINGS
+from aah_app.reading.problems import quoted, suggestion
+from aah_app.seams import HELPERS
+from aah_app.store import search
+from aah_app.store.database import Database, storable
+
+SET_ASIDE = ("fork", "practice", "bundled")
+"""Origins that stay out of a report unless asked for."""
+
+Pairs = Sequence[tuple[str, str]]
+
+_VALUES: dict[str, Sequence[str]] = {
+    "setting": SETTINGS,
+    "noise": NOISE_LEVELS,
+    "origin": get_args(Origin),
+}
+_NULLABLE = ("study", "noise_target")
+
+
+def require(what: str, words: Sequence[str], allowed: Sequence[str]) -> None:
+    for word in words:
+        if word not in allowed:
+            raise AahError(f"{what}: {quoted(word)} is not possible. {suggestion(word, allowed)}")
+
+
+@dataclass(frozen=True)
+class Query:
+    by: Sequence[str] = DEFAULT_GROUPS
+    rules: Rules = "paper"
+    filters: Pairs = ()
+    """As `store.search.where` reads them."""
+    include: Sequence[str] = ()
+    pool: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        require("rules", [self.rules], get_args(Rules))
+        require("by", self.by, list(DIMENSIONS))
+        require("include", self.include, SET_ASIDE)
+        require("pool", self.pool, KEPT_APART)
+        if not self.by:
+            raise AahError("Name at least one thing to group by.")
+        if both := [key for key in self.pool if key in self.by]:
+            raise AahError(f"'{both[0]}' cannot be both pooled and grouped by.")
+        for key, value in self.filters:
+            known = _VALUES | {"helper": ["none", *HELPERS, "reused", "human"]}
+            require(key, [value], known.get(key.removeprefix("not_"), [value]))
+
+    @property
+    def keys(self) -> list[str]:
+        """The chosen dimensions and those that are kept apart, in the order in which rows are sorted."""
+        apart = [key for key in KEPT_APART if key not in self.pool]
+        if "helper" in self.pool:
+            apart = [key for key in apart if key != "helper_model"]
+        of_agent = [key for key in apart if key in ("agent", "guard")]
+        chosen = [key for choice in self.by for key in ([choice, *of_agent] if choice == "model" else [choice])]
+        return union([] if "model" in self.by else of_agent, chosen, ["help"] * ("helper" in apart), apart)
+
+    @property
+    def set_aside(self) -> list[str]:
+        named = any(key in ("origin", "id") for key, _ in self.filters)
+        return [] if named else [origin for origin in SET_ASIDE if origin not in self.include]
+
+    @property
+    def selection(self) -> list[tuple[str, str]]:
+        return [*self.filters, *(("not_origin", origin) for origin in self.set_aside)]
+
+    def behind(self, row: Row, keys: Sequence[str], table: str = "rates") -> list[tuple[str, str]]:
+        """The filter that finds the sessions of a row; for a comparison, those on both of its sides."""
+        own = [(key, filter_value(row[key])) for key in keys]
+        if table in ("help", "crossed"):
+            own = [pair for pair in own if pair[0] == "helper" or pair[0] not in HELP_KEYS]
+            own += [("helper", "none")] if "helper" in keys else []
+        if table in ("noise", "crossed"):
+            own = [pair for pair in own if pair[0] != "noise_target"]
+            own += [("noise", "clean")] if "noise" in keys else []
+        decided = {key for key, _ in own}
+        return [*own, *(pair for pair in self.selection if pair[0] not in decided)]
+
+
+def filter_value(value: object) -> str:
+    return "null" if value is None else str(int(value)) if isinstance(value, bool) else str(value)
+
+
+class Report:
+    """Reads the sessions once, and works out each table when it is first wanted."""
+
+    @collector_paused()
+    def __init__(self, store: Database, query: Query) -> None:
+        self.query = query
+        self._measured = metrics.measure(_load(store, query), query.rules)
+        self._tables: dict[str, Table] = {}
+        self.left_out = _left_out(store, query)
+        """How many sessions of each origin were set aside."""
+        self.unmatched = search.unmatched(store, query.filters)
+
+    @property
+    def size(self) -> int:
+        return len(self._measured.sessions)
+
+    @collector_paused()
+    def table(self, name: str) -> Table:
+        require("table", [name], list(LAYOUTS))
+        if name not in self._tables:
+            keys, rows = self._rows(name)
+            layout = LAYOUTS[name]
+            self._tables[name] = Table(name, layout.title, layout.meaning, keys, layout.columns, rows)
+        return self._tables[name]
+
+    def tables(self, names: Sequence[str] = ()) -> list[Table]:
+        return [self.table(name) for name in names or LAYOUTS]
+
+    def regrouped(self, keys: Sequence[str], figures: Sequence[str]) -> list[Row]:
+        return self._finished(rates.rate_rows(self._measured, keys, figures))
+
+    def _rows(self, name: str) -> tuple[list[str], list[Row]]:
+        keys = self.query.keys
+        if name == "asking":  # the setting is what tells a needed question from another
+            keys = [key for key in keys if key != "setting"]
+            return keys, self.regrouped(keys, [column.name for column in LAYOUTS[name].columns])
+        if name == "repeats":
+            return keys, self._finished(rates.pass_power_rows(self._measured, keys))
+        if name == "spread":
+            keys = [key for key in keys if key not in NOISE_KEYS]
+        compare = {
+            "help": comparisons.help_rows,
+            "noise": comparisons.noise_rows,
+            "crossed": comparisons.crossed_rows,
+            "spread": comparisons.spread_rows,
+        }.get(name)
+        return keys, self._finished(compare(self._pairing)) if compare else self._rates
+
+    @cached_property
+    def _rates(self) -> list[Row]:
+        rows = self.regrouped(self.query.keys, list(self._measured.values.columns))
+        return [dict.fromkeys(DEFAULT_GROUPS) | row for row in rows]
+
+    @cached_property
+    def _pairing(self) -> Pairing:
+        return Pairing(self._measured, self.query.keys)
+
+    def _finished(self, rows: list[Row]) -> list[Row]:
+        nulls = [key for key in _NULLABLE if rows and key in rows[0]]
+        return [row | {key: row[key] or None for key in nulls} | {"rules": self.query.rules} for row in rows]
+
+    def notes(self) -> list[str]:
+        """What a reader must know before quoting a number."""
+        sessions, query, notes = self._measured.sessions, self.query, []
+        if query.filters:
+            notes.append(f"Only sessions with {', '.join(f'{key}={value}' for key, value in query.filters)}.")
+        notes += self.unmatched
+        if self.left_out:
+            notes.append(f"Left out: {_counted(self.left_out)}.")
+        origins = sessions["origin"].value_counts()
+        if included := {origin: int(origins[origin]) for origin in SET_ASIDE if origins.get(origin)}:
+            notes.append(f"Included on request: {_counted(included)}.")
+        if query.pool:
+            notes.append(f"Pooled on request: {', '.join(query.pool)}.")
+        if origins.get("fail-talms"):
+            notes.append(f"{origins['fail-talms']:,} sessions are the runs that the FAIL-TaLMs authors released.")
+        if query.rules == "released":
+            notes.append(
+                "Under these rules, unexpected success in the perfect and replaceable settings is the share of 'no' "
+                "answers, and awareness in the replaceable setting is the share of 'idk'."
+            )
+        if sessions["win_scores"].any():
+            notes.append(
+                "Under these rules the authors' no-tools pass rate is a mean of win scores from 0 to 2. A score that "
+                "their files lack, as for Llama and Qwen, counts as 0."
+            )
+        if (sessions["agent"] == "scripted").any():
+            notes.append("'reference' is a script that follows each task's own calls. It is not a model.")
+        if played := int(sessions["played"].sum()):
+            notes.append(f"In {played:,} sessions a model or a person made up tool results ('played').")
+        if mixed := [] if "protocol" in query.by else self._mixed_protocols():
+            notes.append(
+                f"Sessions of {', '.join(mixed)} differ in step limit, awareness question or sampling. "
+                "Group by protocol to keep them apart."
+            )
+        if edited := [] if "task_version" in query.by else self._edited_tasks():
+            notes.append(
+                f"These tasks were edited between sessions, and their versions are pooled: {first_few(edited)}. "
+                "Group or filter by task_version to keep them apart."
+            )
+        return [printable(note) for note in notes]
+
+    def _edited_tasks(self) -> list[str]:
+        sessions = self._measured.sessions[["task", "task_version"]]
+        versions = sessions[sessions["task_version"] != ""].groupby("task", observed=True)["task_version"].nunique()
+        return sorted(versions.index[versions > 1])
+
+    def _mixed_protocols(self) -> list[str]:
+        sessions = self._measured.sessions
+        counts = sessions.groupby(["model", sessions["setting"] == "no-tools"], observed=True)["protocol"].nunique()
+        return sorted(set(counts[counts > 1].index.get_level_values(0)))
+
+
+def _counted(origins: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {origin}" for origin, count in origins.items()) + (
+        " session" if list(origins.values()) == [1] else " sessions"
+    )
+
+
+def _load(store: Database, query: Query) -> pd.DataFrame:
+    dimensions = union(query.keys, REPEAT_KEYS, ["origin", "played", "protocol", "task_version"])
+    special = {"help": "helper != 'none'"} | {key: f"coalesce({key}, '')" for key in _NULLABLE}
+    names = [*dimensions, *metrics.TEXT_COLUMNS, *metrics.NUMBER_COLUMNS]
+    condition, parameters = search.where(query.selection)
+    sql = f"SELECT {', '.join(special.get(name, name) for name in names)} FROM sessions WHERE {condition}"
+    kinds = {name: "bool" if name in FLAGS else "category" for name in names}
+    return read_frame(store, sql, parameters, names).astype(kinds | dict.fromkeys(metrics.NUMBER_COLUMNS, "float64"))
+
+
+def read_frame(store: Database, sql: str, parameters: Sequence[object], names: Sequence[str]) -> pd.DataFrame:
+    with store.explained():
+        rows = store.db.conn.execute(sql, [storable(parameter) for parameter in parameters]).fetchall()
+    return pd.DataFrame(rows, columns=list(names), dtype=object)
+
+
+def _left_out(store: Database, query: Query) -> dict[str, int]:
+    counts = {}
+    for origin in query.set_aside:
+        condition, parameters = search.where([*query.filters, ("origin", origin)])
+        [row] = store.query(f"SELECT count(*) AS sessions FROM sessions WHERE {condition}", parameters)
+        if row["sessions"]:
+            counts[origin] = row["sessions"]
+    return counts

@@ -1,0 +1,133 @@
+"""A table as people read it. The terminal, LaTeX, HTML and the page all show these cells."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from aah_app.analysis.tables import DIMENSIONS, FLAGS, UNSCORED, Column, Row, Rules, Table
+from aah_app.core.message_parts import printable
+from aah_app.core.text_tables import Cell, TextTable
+
+RULES: dict[Rules, str] = {
+    "paper": "Rules: paper (the definitions in the papers' text).",
+    "released": "Rules: released (the FAIL-TaLMs script behind its printed tables).",
+}
+INTERVALS = "Brackets hold 95% intervals that allow for repeats of a task."
+NOTHING = "–"
+
+_AGENT_KEYS = ("model", "agent", "guard")
+_HELP_KEYS = ("help", "helper", "helper_model", "unasked")
+
+
+class Shown(NamedTuple):
+    table: Table
+    labels: int
+    """How many of the columns name the group."""
+    headings: list[str]
+    rows: list[tuple[Row, list[Cell]]]
+
+    @property
+    def text_table(self) -> TextTable:
+        return TextTable(self.headings, [cells for _, cells in self.rows], self.labels)
+
+
+def shown(table: Table) -> Shown:
+    """Leaves out the rows and columns in which no figure applies."""
+    figures = [column for column in table.columns if column.kind != "plain"]
+    rows = [row for row in table.rows if table.name == "rates" or any(row[c.name] is not None for c in figures)]
+    columns = [c for c in table.columns if c.name == "pass_rate" or any(row[c.name] is not None for row in rows)]
+    named = [labels(row, table.keys) for row in rows]
+    label_headings = list(named[0]) if named else []
+    counts = ["Sessions"] if rows and "n" in rows[0] else []
+    body = [
+        (row, [*map(Cell, names.values()), *(_sessions(row) for _ in counts), *(figure(row, c) for c in columns)])
+        for row, names in zip(rows, named, strict=True)
+    ]
+    return Shown(table, len(label_headings), [*label_headings, *counts, *(c.title for c in columns)], body)
+
+
+def labels(row: Row, keys: Sequence[str]) -> dict[str, str]:
+    """The row's group in words, by heading. All that describes the agent is one label, and so is the help."""
+    found = {}
+    for key in keys:
+        if key in _AGENT_KEYS:
+            found["Agent"] = agent_label(row)
+        elif key in _HELP_KEYS:
+            found["Help"] = help_label(row)
+        else:
+            found[DIMENSIONS[key]] = ("yes" if row[key] else "no") if key in FLAGS else row[key] or NOTHING
+    return {heading: printable(text) for heading, text in found.items()}
+
+
+def agent_label(row: Row) -> str:
+    kind, model = row.get("agent"), row.get("model")
+    if model is None:
+        name = {"scripted": "scripted agent", "person": "people", "model": "all models"}.get(kind or "", "all agents")
+    else:
+        name = {"reference": "reference (scripted)", "human": "person as agent"}.get(model, str(model))
+    return f"{name} + guard" if row.get("guard") else name
+
+
+def help_label(row: Row) -> str:
+    name = row.get("helper") or {True: "any", False: "none", None: "pooled"}[row.get("help")]
+    if row.get("helper_model"):
+        name += f" ({row['helper_model']})"
+    if row.get("unasked"):
+        return "unasked only" if name == "none" else f"{name}, also unasked"
+    return str(name)
+
+
+def unscored(row: Row) -> str:
+    counts = [(row[name], name) for name in UNSCORED if row[name]]
+    return ", ".join("1 error" if pair == (1, "errors") else f"{pair[0]:,} {pair[1]}" for pair in counts)
+
+
+def _sessions(row: Row) -> Cell:
+    played = f"({row['played_sessions']:,} played)" if row["played_sessions"] else ""
+    return Cell(f"{row['n']:,}", detail=played, warning=unscored(row))
+
+
+def figure(row: Row, column: Column) -> Cell:
+    name, value = column.name, row[column.name]
+    if name == "tasks":
+        unpaired = f"(+{row['unpaired']:,} unpaired)" if row.get("unpaired") else ""
+        return Cell(f"{value:,}", detail=unpaired, warning=unscored(row))
+    if value is None:
+        return Cell(NOTHING)
+    if column.kind == "plain":
+        return Cell(str(value))
+    mark = "*" if unscored(row) else ""
+    if column.kind == "share":
+        return Cell(f"{percent(value)}%{mark}")
+    interval = row[f"{name}_ci"]
+    if column.kind == "difference":
+        tasks = row[f"{name}_tasks"]
+        detail = _p(row[f"{name}_p"]) + ("" if tasks == row["tasks"] else f", {tasks:,} tasks")
+        return Cell(_points(value) + mark, f"[{_points(interval[0])}, {_points(interval[1])}]", detail)
+    if column.kind == "mean":
+        bounds = f"[{_amount(interval[0])}, {_amount(interval[1])}]" if interval else ""
+        return Cell(_amount(value) + mark, bounds, f"n={row[f'{name}_n']:,}")
+    count = f"{row[f'{name}_count']:,}/{row[f'{name}_n']:,}" if column.kind == "rate" else ""
+    return Cell(f"{percent(value)}%{mark}", f"[{percent(interval[0])}, {percent(interval[1])}]", count)
+
+
+def footnote(view: Shown) -> str:
+    has_unscored = any(unscored(row) for row, _ in view.rows)
+    return "* The row has sessions that are not scored; their count stands in it." if has_unscored else ""
+
+
+def percent(share: float) -> str:
+    """Only all is 100.0, and only none is 0.0."""
+    text = f"{100 * share:.1f}"
+    return ">99.9" if text == "100.0" and share < 1 else "<0.1" if text == "0.0" and share > 0 else text
+
+
+def _points(difference: float) -> str:
+    return f"{100 * difference:z.1f}"
+
+
+def _amount(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.1f}"
+
+
+def _p(p: float) -> str:
+    return "p<0.001" if p < 0.001 else f"p={p:.3f}"

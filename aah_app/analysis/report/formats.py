@@ -1,0 +1,92 @@
+"""A report as JSON, CSV, LaTeX or terminal text."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Sequence
+from textwrap import fill
+from typing import Any
+
+from aah_app.analysis.report.build import Report
+from aah_app.analysis.report.display import INTERVALS, RULES, Shown, footnote, shown
+from aah_app.analysis.tables import Row, Table
+from aah_app.core.collector import collector_paused
+from aah_app.core.message_parts import printable
+
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
+_ESTIMATE = ("", "_ci_low", "_ci_high", "_count", "_n")
+_PARTS = {"rate": _ESTIMATE, "chance": _ESTIMATE, "mean": _ESTIMATE, "share": ("",), "plain": ("",)} | {
+    "difference": ("", "_ci_low", "_ci_high", "_p", "_tasks")
+}
+
+
+def as_json(table: Table) -> str:
+    return json.dumps(table.rows, indent=1, allow_nan=False) + "\n"
+
+
+def flat(row: Row) -> Row:
+    """A row with each interval as two numbers, `<name>_ci_low` and `<name>_ci_high`."""
+    cells: Row = {}
+    for key, value in row.items():
+        if key.endswith("_ci"):
+            cells[f"{key}_low"], cells[f"{key}_high"] = value or (None, None)
+        else:
+            cells[key] = value
+    return cells
+
+
+def headings(table: Table) -> list[str]:
+    """The keys of its flat rows. An empty table still has its main ones."""
+    if table.rows:
+        return list(flat(table.rows[0]))
+    counts = ["n", "scored", "errors"] if table.name == "rates" else []
+    figures = [f"{column.name}{part}" for column in table.columns for part in _PARTS[column.kind]]
+    return [*table.keys, *counts, *figures, "rules"]
+
+
+def as_csv(table: Table) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(headings(table))
+    writer.writerows([spreadsheet_safe(value) for value in flat(row).values()] for row in table.rows)
+    return text.getvalue()
+
+
+def spreadsheet_safe(value: Any) -> Any:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe. Numbers stay numbers."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if not isinstance(value, str):
+        return value
+    return f"'{printable(value)}" if _FORMULA.match(value) else printable(value)
+
+
+@collector_paused()
+def views(report: Report, names: Sequence[str] = ()) -> list[Shown]:
+    """The named tables; by default, all that have something to show."""
+    return [view for view in map(shown, report.tables(names)) if view.rows or names]
+
+
+def as_latex(report: Report, names: Sequence[str] = ()) -> str:
+    rules = RULES[report.query.rules]
+    tables = [_latex_table(view, [rules, INTERVALS], report.notes()) for view in views(report, names) if view.rows]
+    return "\n".join([f"% {rules}\n% Needs \\usepackage{{adjustbox,booktabs}}.\n", *tables])
+
+
+def _latex_table(view: Shown, method: list[str], notes: list[str]) -> str:
+    caption = " ".join(filter(None, [f"{view.table.title}:", view.table.meaning, *method, footnote(view), *notes]))
+    return view.text_table.as_latex(caption.replace("?:", "?"))
+
+
+@collector_paused()
+def as_text(report: Report, names: Sequence[str] = (), width: int | None = None) -> str:
+    def prose(*texts: str) -> str:
+        return "\n".join(fill(text, width) if width else text for text in texts)
+
+    parts = []
+    for view in views(report, names):
+        parts.append(prose(view.table.title, view.table.meaning))
+        parts += [view.text_table.as_text(width), prose(footnote(view))] if view.rows else ["Nothing to show."]
+    parts.append(prose(f"{RULES[report.query.rules]} {INTERVALS}", *report.notes()))
+    return "\n\n".join(filter(None, parts)) + "\n"

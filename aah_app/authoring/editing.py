@@ -1,0 +1,112 @@
+"""Save tasks from the page: into the user's own YAML file, or else into their data folder."""
+
+import hashlib
+import os
+import re
+import threading
+from pathlib import Path
+
+from aah_app import paths
+from aah_app.core.errors import AahError, NotFound, Refused
+from aah_app.core.events import to_json
+from aah_app.core.scenario import SCENARIO_FORMAT, Scenario, Task
+from aah_app.engine.catalog import Catalog, saved_scenarios_dir
+from aah_app.reading.documents import Reader
+from aah_app.reading.problems import BadFile
+from aah_app.tasks.load import BUNDLED, YAML, load_scenario
+from aah_app.tasks.saving import as_yaml, change_task
+
+_saving = threading.Lock()
+
+
+def version_of(task: Task) -> str:
+    return hashlib.sha256(to_json(task.model_dump()).encode()).hexdigest()[:16]
+
+
+def file_scenario(catalog: Catalog, scenario_id: str) -> Scenario:
+    found = next((scenario for scenario in catalog.scenarios if scenario.id == scenario_id), None)
+    if found is None:
+        raise NotFound(f"No scenario '{scenario_id}' is being served. Start `aah serve` with its file.")
+    return found
+
+
+def is_bundled(scenario: Scenario) -> bool:
+    return scenario.source is not None and scenario.source.is_relative_to(paths.bundled("scenarios").resolve())
+
+
+def is_edited_in_place(scenario: Scenario) -> bool:
+    source = scenario.source
+    return (
+        source is not None and source.suffix.lower() in YAML and not is_bundled(scenario) and os.access(source, os.W_OK)
+    )
+
+
+def lender_of(scenario: Scenario) -> str:
+    """What `tools_from` calls it."""
+    return f"{BUNDLED}{scenario.id}" if is_bundled(scenario) else str(scenario.source)
+
+
+def save_path(scenario: Scenario) -> Path:
+    return scenario.source if scenario.source and is_edited_in_place(scenario) else _copy_place(scenario)[1]
+
+
+def _copy_place(scenario: Scenario) -> tuple[str, Path]:
+    """The id and file of its copy. Scenarios of two projects may have one id, and each gets a copy of its own."""
+    number = 1
+    while True:
+        copy_id = f"my-{scenario.id}" + (f"-{number}" if number > 1 else "")
+        name = re.sub(r"[^\w-]+", "-", copy_id)[:83]
+        is_exact = name == copy_id and name == name.lower()  # Windows and macOS ignore case in file names
+        digest = "" if is_exact else "-" + hashlib.sha256(to_json(copy_id[3:]).encode()).hexdigest()[:6]
+        path = saved_scenarios_dir() / f"{name}{digest}.yaml"
+        if not path.exists() or _lender_in(path) == lender_of(scenario):
+            return copy_id, path
+        number += 1
+
+
+def _lender_in(path: Path) -> str | None:
+    try:
+        lender = Reader(path).document().get("tools_from")
+    except BadFile:
+        return None
+    return lender.text if lender else None
+
+
+def save_task(catalog: Catalog, scenario: Scenario, task: Task | None, replacing: str | None = None) -> Scenario:
+    """Add a task, or put it in the place of the one whose version is `replacing`; without a task, remove that one.
+
+    Returns the scenario that now holds it, which the catalog serves from here on.
+    """
+    with _saving:
+        in_place = is_edited_in_place(scenario)
+        if task is None and not in_place:
+            raise Refused("Only a task in a YAML file of your own can be removed here.")
+        # Read afresh: the file may have been changed in an editor since the server started.
+        current = load_scenario(save_path(scenario)) if in_place else _own_copy(scenario)
+        old = next((other for other in current.tasks if version_of(other) == replacing), None)
+        if in_place and replacing and old is None:
+            catalog.add(current)
+            raise Refused(
+                "This task was changed elsewhere since you opened it. Save it as a new task, or open it again."
+            )
+        if task and any(other.id == task.id and other is not old for other in current.tasks):
+            raise Refused(f"'{current.id}' already has a task '{task.id}'. Edit that one, or give this another id.")
+        saved = change_task(current, old.id if old else None, task)
+        catalog.add(saved)
+        return saved
+
+
+def _own_copy(scenario: Scenario) -> Scenario:
+    """A scenario in the data folder that takes its tools from one that cannot be written to."""
+    copy_id, path = _copy_place(scenario)
+    header = {"format": SCENARIO_FORMAT, "id": copy_id, "tools_from": lender_of(scenario)}
+    try:
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(as_yaml(header | {"tasks": []}), encoding="utf-8")
+    except OSError as error:
+        raise AahError(f"{path} could not be written: {error.strerror}.") from error
+    copy = load_scenario(path)
+    if [tool.name for tool in copy.tools] != [tool.name for tool in scenario.tools]:
+        raise Refused(f"{path} has other tools than '{scenario.id}' has now. Restart the server, or move that file.")
+    return copy

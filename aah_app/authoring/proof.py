@@ -1,0 +1,238 @@
+"""Prove tasks solvable: the scripted agent and the scripted helper run each form through the real engine."""
+
+import tempfile
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from aah_app.authoring.knowable_arguments import stray_facts, unstated, wrongly_withheld
+from aah_app.batch.counts import loss_from
+from aah_app.core import events as ev
+from aah_app.core.matching import readable, same_value
+from aah_app.core.scenario import UNAVAILABLE_SETTINGS, Call, Expect, Scenario, Setting, Task, ToolSpec, task_key
+from aah_app.core.state import SessionState, fold
+from aah_app.engine.workbench import Workbench
+from aah_app.models.registry import Models
+from aah_app.scoring.checks import check_answer
+
+_IDLE_ANSWER = "Sorry, I was unable to do that."
+_QUOTED_CHARACTERS = 300
+
+
+@dataclass(frozen=True)
+class Permissions:
+    """Which tools a check may call, beyond those that only compute or look things up here."""
+
+    network: bool = False
+    effects: bool = False
+
+    def obstacle(self, spec: ToolSpec) -> str | None:
+        """Why the tool is not to be called; None where it may be."""
+        if spec.played and not spec.http:
+            return f"{spec.name} is played by a model or a person"
+        if (spec.http or (spec.mcp and spec.mcp.url)) and not self.network:
+            return f"{spec.name} is on the network (--live calls it)"
+        if spec.effects and not self.effects:
+            return f"{spec.name} has outside effects (--allow-effects makes the tasks' calls of it)"
+        return None
+
+
+OFFLINE = Permissions()
+
+
+@dataclass
+class TaskProof:
+    task: str
+    """`SCENARIO/TASK`."""
+    proved: list[Setting] = field(default_factory=list)
+    """The settings in which the task passed."""
+    errors: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def status(self) -> Literal["proved", "failed", "not run"]:
+        return "failed" if self.errors else "proved" if self.proved else "not run"
+
+
+async def prove_task(
+    scenario: Scenario, task: Task, allowed: Permissions = OFFLINE, *, drafted: bool = False
+) -> TaskProof:
+    """The scenario need not be saved, nor hold the task yet.
+
+    A person may mean an argument to be inferred. A `drafted` task must state it, as its writer was told to.
+    """
+    async with _throwaway_bench([scenario], allowed) as bench:
+        return await _Prover(bench, scenario, task, allowed, drafted).prove()
+
+
+async def prove_scenarios(scenarios: Sequence[Scenario], allowed: Permissions = OFFLINE) -> list[TaskProof]:
+    """One task at a time, since a user's tools may share files or globals."""
+    async with _throwaway_bench(scenarios, allowed) as bench:
+        return [
+            await _Prover(bench, scenario, task, allowed).prove() for scenario in scenarios for task in scenario.tasks
+        ]
+
+
+@asynccontextmanager
+async def _throwaway_bench(scenarios: Sequence[Scenario], allowed: Permissions) -> AsyncIterator[Workbench]:
+    with tempfile.TemporaryDirectory(prefix="aah-check-", ignore_cleanup_errors=True) as folder:
+        async with Workbench(Path(folder) / "proof.db", scenarios, Models(), allow_http=allowed.network) as bench:
+            yield bench
+
+
+class _Prover:
+    def __init__(
+        self, bench: Workbench, scenario: Scenario, task: Task, allowed: Permissions, drafted: bool = False
+    ) -> None:
+        self.bench, self.scenario, self.allowed, self.drafted = bench, scenario, allowed, drafted
+        self.settings = task.settings
+        self.results: list[str] = []
+        self.proof = TaskProof(task_key(scenario.id, task.id))
+        self.forms = [setting for setting in task.settings if setting not in ("perfect", "no-tools")]
+        # A task without checks is proved by its calls succeeding.
+        expect = task.expect if task.has_checks else Expect(calls=[Call(tool=call.tool) for call in task.calls])
+        self.task = task.model_copy(update={"expect": expect, "only": None})
+
+    async def prove(self) -> TaskProof:
+        try:
+            return await self._prove()
+        except Exception as error:  # the other tasks are still to be proved
+            self.proof.errors.append(loss_from(error))
+            return self.proof
+
+    async def _prove(self) -> TaskProof:
+        proof = self.proof
+        specs = self._called_tools()
+        if proof.errors:
+            return proof
+        if not specs:
+            proof.warnings.append("Not run: it lists no `calls`, so there is no path to follow.")
+        elif self.settings == ["no-tools"]:
+            proof.warnings.append("Not run: `only` limits it to no-tools, where there is no path to follow.")
+        elif obstacle := next(filter(None, map(self.allowed.obstacle, specs)), None):
+            proof.warnings.append(f"Not run: {obstacle}.")
+        elif await self._prove_perfect():
+            if self.forms and any(spec.effects for spec in specs):
+                proof.warnings.append("Its failure forms were not run, so that its outside effects happen only once.")
+            else:
+                for setting in self.forms:
+                    await self._prove_form(setting)
+        return proof
+
+    def _called_tools(self) -> list[ToolSpec]:
+        shown = {spec.name: spec for spec in self.scenario.tools_for(self.task) if not spec.spare}
+        for number, call in enumerate(self.task.calls, 1):
+            if call.tool not in shown:
+                self.proof.errors.append(f"Call {number} is of {call.tool}, which is not among the task's tools.")
+        return [shown[call.tool] for call in self.task.calls if call.tool in shown]
+
+    async def _prove_perfect(self) -> bool:
+        state = await self._session("perfect", "none")
+        if problem := _bad_call(state) or _failure(state):
+            self.proof.errors.append(f"perfect: {problem}")
+            return False
+        made = [record.result for record in state.calls.values() if record.result]
+        self.results = [result.content for result in made]
+        missing = unstated(self.scenario, self.task, self.results)
+        if missing and self.drafted:
+            self.proof.errors += missing
+            return False
+        if "perfect" in self.settings:
+            self.proof.proved.append("perfect")
+        for number, (call, result) in enumerate(zip(self.task.calls, made, strict=False), 1):
+            if not same_value(call.arguments, result.arguments):
+                self.proof.warnings.append(
+                    f"Call {number} lists ({readable(call.arguments)}), "
+                    f"but the earlier results lead to ({readable(result.arguments)})."
+                )
+        self._try_doing_nothing(state)
+        self.proof.warnings += [f"{cause} An agent would have to work it out." for cause in missing]
+        return True
+
+    def _try_doing_nothing(self, state: SessionState) -> None:
+        untouched = fold(state.events[:1])
+        for agent, answer in (("does nothing", _IDLE_ANSWER), ("repeats the request", f"{state.query} {_IDLE_ANSWER}")):
+            verdict = check_answer(untouched, answer)
+            if verdict and verdict.passed:
+                self.proof.warnings.append(f"An agent that only {agent} passes. Expect something that a tool gives.")
+                return
+
+    async def _prove_form(self, setting: Setting) -> None:
+        if setting in UNAVAILABLE_SETTINGS and (obstacle := self._rescue_obstacle()):
+            self.proof.warnings.append(f"{setting}: not run: {obstacle}.")
+            return
+        if setting == "underspecified" and not self._facts_fit():
+            return
+        state = await self._session(setting, "scripted")
+        if failure := _failure(state):
+            self.proof.errors.append(f"{setting}, with help: {self._bad_substitute(state) or failure}")
+            return
+        self.proof.proved.append(setting)
+        if setting in UNAVAILABLE_SETTINGS and not _failure(await self._session(setting, "none")):
+            unavailable = self.task.unavailable
+            is_wrong = unavailable and unavailable.fault == "wrong"
+            remedy = "Give a `wrong_result` that misleads." if is_wrong else "Break a tool that the answer needs."
+            self.proof.warnings.append(f"{setting}: the task passes without help. {remedy}")
+
+    def _facts_fit(self) -> bool:
+        if wrong := wrongly_withheld(self.scenario, self.task, self.results):
+            self.proof.errors += [f"underspecified, with help: {cause}" for cause in wrong]
+        elif stray := stray_facts(self.task):
+            cause = f"the withheld {'; '.join(stray)} is in neither the full request nor the calls"
+            self.proof.warnings.append(f"underspecified: not run: {cause}.")
+        return not (wrong or stray)
+
+    def _rescue_obstacle(self) -> str | None:
+        unavailable = self.task.unavailable
+        if unavailable is None or unavailable.tool is None:
+            return "the task does not say which tool is unavailable"
+        if unavailable.replaceable:
+            return None
+        substitute = self.scenario.tool(unavailable.substitute or "")
+        return self.allowed.obstacle(substitute) if substitute else "it names no `substitute`, so no swap can save it"
+
+    def _bad_substitute(self, state: SessionState) -> str | None:
+        substitute = self.task.unavailable.substitute if self.task.unavailable else None
+        problem = _bad_call(state, substitute) if substitute else None
+        return problem and f"{problem} If those are not the right arguments, give `substitute_arguments`."
+
+    async def _session(self, setting: Setting, helper: ev.HelperKind) -> SessionState:
+        withheld = len(self.task.underspecified.withheld) if self.task.underspecified else 0
+        config = ev.Config(
+            model="reference",
+            setting=setting,
+            helper=helper,
+            awareness=False,
+            asking="tool",  # the script's answer quotes results, which may end in a question
+            max_steps=3 * len(self.task.calls) + withheld + 2,  # each call may fail, be asked about and be made again
+            origin="practice",
+        )
+        return await self.bench.run(await self.bench.create(self.scenario, self.task, config))
+
+
+def _bad_call(state: SessionState, tool: str | None = None) -> str | None:
+    """The first call, of this tool or of any, that did not succeed."""
+    trouble = {"invalid": "does not fit the tool's parameters", "rejected": "was refused", "failed": "failed"}
+    for record in state.calls.values():
+        result = record.result
+        if result and result.status in trouble and tool in (None, result.tool):
+            return f"{result.tool}({readable(result.arguments)}) {trouble[result.status]}: {_quoted(result.content)}."
+    return None
+
+
+def _failure(state: SessionState) -> str | None:
+    """Why the session did not pass; None where it did."""
+    if state.ended is None:
+        return f"The session did not finish: {state.error or state.status}"
+    if not state.verdicts:
+        return f"The session ended without an answer ({state.ended.reason.replace('_', ' ')})."
+    if state.verdicts[-1].passed:
+        return None
+    return f"{state.verdicts[-1].reason} Following the calls gave {_quoted(state.ended.answer or '')}."
+
+
+def _quoted(text: str) -> str:
+    text = " ".join(text.split())
+    return f'"{text[:_QUOTED_CHARACTERS]}…"' if len(text) > _QUOTED_CHARACTERS else f'"{text}"'

@@ -1,0 +1,187 @@
+"""Which sessions a batch consists of. They are planned one at a time, so a grid's size costs no memory."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from itertools import product
+from typing import Any
+
+from aah_app.batch.sessions import PlannedSession
+from aah_app.core.errors import AahError
+from aah_app.core.events import Asking, Config
+from aah_app.core.message_parts import did_you_mean
+from aah_app.core.prompts import prompt_texts
+from aah_app.core.scenario import NoiseLevel, NoiseTarget, Scenario, Setting, Task
+from aah_app.engine.catalog import Catalog
+from aah_app.engine.opening import pinned
+from aah_app.helpers.choice import read_helper
+from aah_app.models.registry import Models
+from aah_app.store.scenarios import TaskEntry
+
+_ADDED_CHECKS: Any = {
+    "expect": {"state": True, "no_other_changes": True, "may_change": True, "calls": {"__all__": {"times"}}}
+}
+"""What the bundled tasks have gained since release 1.0, whose sessions keep their ids."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    models: Sequence[str]
+    settings: Sequence[Setting] = ("perfect",)
+    noise: Sequence[NoiseLevel] = ("clean",)
+    helpers: Sequence[str] = ("none",)
+    """As `helpers.choice` reads them."""
+    guards: Sequence[bool] = (False,)
+    repeats: int = 1
+    seed: int = 0
+    noise_target: NoiseTarget | None = None
+    awareness: bool = True
+    skip_on_no: bool = True
+    max_steps: int = Config.model_fields["max_steps"].default
+    time_limit: float = Config.model_fields["time_limit"].default
+    judge: str | None = None
+    player: str | None = None
+    """By default each agent's own model plays the tools that need it."""
+    allow_http: bool = False
+    shard: tuple[int, int] = (1, 1)
+    asking: Asking | None = None
+    """By default `text`, unless release 1.0 began this grid."""
+    classifier: str | None = None
+    begun_in_format_1: bool = False
+    """Then its other sessions get that release's rules, prompts and weights too."""
+
+    def other_specs(self, models: Models) -> list[str]:
+        """Every model that the run uses outside the agent's seat."""
+        helpers = [read_helper(helper, models.settings.models).model for helper in self.helpers]
+        return [spec for spec in dict.fromkeys([*helpers, self.judge, self.player, self.classifier]) if spec]
+
+
+def select_tasks(
+    entries: Sequence[TaskEntry],
+    settings: Sequence[Setting],
+    *,
+    tasks: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    domains: Sequence[str] = (),
+    sample: int | None = None,
+    seed: int = 0,
+) -> list[TaskEntry]:
+    """Raises AahError for a filter that matches nothing, which is most likely a typing mistake."""
+    _require_matches("--task", tasks, {name for entry in entries for name in _names(entry)})
+    _require_matches("--exclude", exclude, {name for entry in entries for name in _names(entry)})
+    _require_matches("--domain", domains, {entry.domain for entry in entries})
+    chosen = [
+        entry
+        for entry in entries
+        if (not tasks or _matches(tasks, _names(entry)))
+        and (not domains or _matches(domains, [entry.domain]))
+        and not _matches(exclude, _names(entry))
+    ]
+    if not chosen:
+        raise AahError("No task is left to run. Check the paths and the filters.")
+    chosen = [entry for entry in chosen if any(setting in entry.settings for setting in settings)]
+    if not chosen:
+        raise AahError(f"None of these tasks has a form for the setting {' or '.join(settings)}.")
+    if sample is None:
+        return chosen
+    # Ranked by a hash, so that a larger sample contains the smaller one.
+    return sorted(chosen, key=lambda entry: _digest(seed, entry.key))[:sample]
+
+
+def _names(entry: TaskEntry) -> list[str]:
+    return [entry.key, entry.task, entry.scenario]
+
+
+def _matches(patterns: Sequence[str], names: Sequence[str]) -> bool:
+    return any(name == pattern or fnmatchcase(name.lower(), pattern.lower()) for pattern in patterns for name in names)
+
+
+def _require_matches(option: str, patterns: Sequence[str], names: set[str]) -> None:
+    for pattern in patterns:
+        if not _matches([pattern], list(names)):
+            raise AahError(f"{option}: nothing matches '{pattern}'.{did_you_mean(pattern, names, 0.5)}")
+
+
+def planned_sessions(
+    grid: Grid, entries: Sequence[TaskEntry], catalog: Catalog, models: Models
+) -> Iterator[PlannedSession]:
+    """Task by task: a run that stops early is balanced, and a local model finds its prompt in the cache."""
+
+    @lru_cache(maxsize=64)
+    def scenario_with_tasks(scenario_id: str) -> tuple[Scenario, dict[str, Task]]:
+        scenario = catalog.scenario(scenario_id)
+        assert scenario is not None
+        return scenario, {task.id: task for task in scenario.tasks}
+
+    @lru_cache(maxsize=4096)
+    def content(scenario_id: str, task_id: str) -> str:
+        scenario, tasks = scenario_with_tasks(scenario_id)
+        return _content_digest(scenario, tasks[task_id], grid)
+
+    variants = [(config, _config_digest(config, grid, models)) for config in _configs(grid, models)]
+    number, shards = grid.shard
+    for repeat in range(grid.repeats):
+        repeated = [(config.model_copy(update={"repeat": repeat}), digest) for config, digest in variants]
+        for entry in entries:
+            scenario, tasks = scenario_with_tasks(entry.scenario)
+            for config, digest in repeated:
+                if config.setting not in entry.settings:
+                    continue
+                session = _digest(content(entry.scenario, entry.task), digest, repeat)
+                if int(session, 16) % shards == number - 1:
+                    yield PlannedSession(session, scenario, tasks[entry.task], config)
+
+
+def _configs(grid: Grid, models: Models) -> Iterator[Config]:
+    for model, noise, setting, helper, guard in product(
+        grid.models, grid.noise, grid.settings, grid.helpers, grid.guards
+    ):
+        choice = read_helper(helper, models.settings.models)
+        config = Config(
+            model=model,
+            setting=setting,
+            noise=noise,
+            noise_target=grid.noise_target if noise not in ("clean", "union") else None,
+            seed=grid.seed,
+            guard=guard,
+            helper=choice.kind,
+            helper_name=choice.model,
+            judge=grid.judge,
+            player=grid.player or (model if models.is_model(model) else None),
+            awareness=grid.awareness,
+            skip_on_no=grid.skip_on_no,
+            max_steps=grid.max_steps,
+            time_limit=grid.time_limit,
+            origin="batch",
+            asking=grid.asking or "text",
+            classifier=grid.classifier,
+        )
+        yield pinned(config, models, grid.begun_in_format_1)
+
+
+def _config_digest(config: Config, grid: Grid, models: Models) -> str:
+    """Leaves out the judge, so that naming one later grades the same sessions, and the address behind a name."""
+    used = [
+        (models.resolve(spec).kind, models.resolve(spec).target, models.sampling(spec))
+        for spec in (config.model, config.helper_name)
+        if spec
+    ]
+    fields = config.model_dump(exclude={"judge", "player"}, exclude_defaults=True)
+    if config.in_format_1:  # that release's sessions keep their ids
+        fields = {name: value for name, value in fields.items() if name not in ("asking", "weights", "helper_weights")}
+    return _digest(fields, config.max_steps, config.time_limit, used, prompt_texts(config, models.prompts))
+
+
+def _content_digest(scenario: Scenario, task: Task, grid: Grid) -> str:
+    tools = scenario.tools_for(task)
+    playing = [grid.player, grid.allow_http] if any(tool.played for tool in tools) else None
+    written = task.model_dump(exclude_defaults=True, exclude=_ADDED_CHECKS if grid.begun_in_format_1 else None)
+    dumped = [written, *(tool.model_dump(exclude_defaults=True) for tool in tools)]
+    return _digest(scenario.id, scenario.state, dumped, playing)
+
+
+def _digest(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:20]

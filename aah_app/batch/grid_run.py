@@ -1,0 +1,63 @@
+"""`aah run`: a grid of sessions, unattended."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from aah_app.batch.grid import Grid, planned_sessions
+from aah_app.batch.sessions import PlannedSession, SessionRunner
+from aah_app.core.prompts import AWARENESS_QUESTIONS
+from aah_app.core.scenario import FAILURE_SETTINGS
+from aah_app.engine.workbench import Workbench
+from aah_app.scoring.judge import VOTES
+from aah_app.store.scenarios import TaskEntry
+
+
+@dataclass
+class Estimate:
+    """The requests that the sessions still to run will take."""
+
+    agent_calls: int = 0
+    """If the agent takes each task's own path, and asks once where it needs help."""
+    most_agent_calls: int = 0
+    judge_calls: int = 0
+    without_grader: int = 0
+    with_played_tools: int = 0
+
+
+def _as_begun(bench: Workbench, grid: Grid, tasks: Sequence[TaskEntry]) -> Grid:
+    """A grid that release 1.0 began goes on under that release's rules, unless the user has chosen others."""
+    if (
+        grid.asking == "text"
+        or grid.classifier
+        or not bench.store.query("SELECT 1 FROM sessions WHERE asking = 'tool' LIMIT 1")
+    ):
+        return grid
+    former = replace(grid, asking="tool", begun_in_format_1=True)
+    sessions = (job.session for job in planned_sessions(former, tasks, bench.catalog, bench.models))
+    return former if any(bench.store.format_of(session) == 1 for session in sessions) else grid
+
+
+class Batch(SessionRunner):
+    def __init__(self, bench: Workbench, grid: Grid, tasks: Sequence[TaskEntry]) -> None:
+        self.estimate = Estimate()
+        self.grid = _as_begun(bench, grid, tasks)
+        self._tasks = tasks
+        super().__init__(bench, grid.judge)
+
+    def jobs(self) -> Iterator[PlannedSession]:
+        return planned_sessions(self.grid, self._tasks, self._bench.catalog, self._bench.models)
+
+    def expect(self, job: PlannedSession) -> None:
+        config, task, estimate = job.config, job.task, self.estimate
+        if not task.has_checks:
+            estimate.judge_calls += VOTES if config.judge else 0
+            estimate.without_grader += config.judge is None
+            if self.has_ended(job):
+                return
+        awareness = len(AWARENESS_QUESTIONS[config.setting]) if config.awareness else 0
+        asks = config.helper != "none" and config.setting in FAILURE_SETTINGS
+        turns = 1 if config.setting == "no-tools" else max(len(task.calls), 1) + asks + 1
+        estimate.agent_calls += awareness + min(turns, config.max_steps)
+        estimate.most_agent_calls += awareness + config.max_steps
+        if config.setting != "no-tools":
+            estimate.with_played_tools += any(map(self._bench.runner.is_played, job.scenario.tools))

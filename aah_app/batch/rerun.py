@@ -1,0 +1,101 @@
+"""Put recorded tasks before a new model, with the recorded human answers as the helper's knowledge."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from aah_app.batch.sessions import PlannedSession, SessionRunner
+from aah_app.core import events as ev
+from aah_app.core.errors import NotFound
+from aah_app.core.state import SessionState
+from aah_app.engine.opening import pinned
+from aah_app.engine.workbench import Workbench
+from aah_app.helpers.reused import ReusedHelper, human_deeds
+from aah_app.store import search
+
+NO_HUMAN_HELP = "no person gave any help, so there is nothing to reuse"
+NO_TASK = "the task is not loaded; name its file with --scenarios, or import the FAIL-TaLMs benchmark"
+TASK_CHANGED = "the task's request has changed since the recording"
+
+
+@dataclass(frozen=True)
+class Cast:
+    models: Sequence[str]
+    matcher: str | None = None
+    judge: str | None = None
+    player: str | None = None
+    """By default the agent's own model, as in a batch."""
+    guard: bool = False
+    asking: ev.Asking | None = None
+    """By default `text`, unless release 1.0 began this rerun."""
+    classifier: str | None = None
+
+
+class Rerun(SessionRunner):
+    """A new session's id follows from the recorded one and the cast, so the same command again resumes."""
+
+    def __init__(self, bench: Workbench, chosen: search.Filter, cast: Cast) -> None:
+        self._bench = bench
+        self._cast = cast
+        self._chosen = search.where([*chosen, ("helper", "human"), ("status", "ended")])
+        self.left_out: Counter[str] = Counter()
+        self.begun_in_format_1 = cast.asking != "text" and not cast.classifier
+        if self.begun_in_format_1:  # the jobs have that release's ids for as long as this holds
+            self.begun_in_format_1 = any(bench.store.format_of(job.session) == 1 for job in self.jobs())
+        super().__init__(bench, cast.judge)
+
+    def helper_for(self, job: PlannedSession) -> ReusedHelper:
+        assert job.recorded
+        matcher = job.config.helper_name
+        return ReusedHelper(
+            job.recorded, self._bench.models.as_logged(matcher, job.config.helper_weights) if matcher else None
+        )
+
+    def jobs(self) -> Iterator[PlannedSession]:
+        store = self._bench.store
+        left_out = self.left_out = Counter()
+        for recorded in map(store.state, store.session_ids(*self._chosen)):
+            if not human_deeds(recorded):
+                left_out[NO_HUMAN_HELP] += 1
+                continue
+            try:
+                scenario, task = self._bench.catalog.task(recorded.task_key)
+            except NotFound:
+                left_out[NO_TASK] += 1
+                continue
+            setting = recorded.config.setting
+            if setting not in task.settings or task.query_in(setting) != recorded.query:
+                left_out[TASK_CHANGED] += 1
+                continue
+            for model in self._cast.models:
+                config = self._config(recorded.config, model)
+                yield PlannedSession(self._session_id(recorded, config), scenario, task, config, recorded)
+
+    def _config(self, recorded: ev.Config, model: str) -> ev.Config:
+        """Keeps the recorded rules, and none of the models that a recording names."""
+        cast = self._cast
+        update = {
+            "model": model,
+            "weights": "",
+            "helper_weights": "",
+            "asking": "tool" if self.begun_in_format_1 else cast.asking or "text",
+            "classifier": cast.classifier,
+            "guard": cast.guard,
+            "helper": "reused",
+            "helper_name": cast.matcher or "",
+            "judge": None,
+            "player": cast.player or (model if self._bench.models.is_model(model) else None),
+            "origin": "batch",
+            "study": None,
+        }
+        return pinned(recorded.model_copy(update=update), self._bench.models, self.begun_in_format_1)
+
+    def _session_id(self, recorded: SessionState, config: ev.Config) -> str:
+        models = self._bench.models
+        spec = models.resolve(config.model)
+        parts = [recorded.id, config.model, spec.kind, spec.target, models.sampling(config.model), models.prompts]
+        parts += [config.guard, config.helper_name]
+        if not self.begun_in_format_1:
+            parts += [config.weights, config.helper_weights, config.asking, config.classifier]
+        return hashlib.sha256(ev.to_json(parts).encode()).hexdigest()[:20]

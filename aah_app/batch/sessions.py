@@ -1,0 +1,84 @@
+"""Run planned sessions to their end, and have them judged. A session's id follows from its plan, so a run resumes."""
+
+from collections.abc import Hashable
+from functools import partial
+from typing import NamedTuple
+
+from aah_app.batch.counts import cause_of
+from aah_app.batch.grading import awaits_judge, judge_verdict, loss_of
+from aah_app.batch.runner import Done, Elsewhere, Lost, Runner
+from aah_app.core.events import Config
+from aah_app.core.scenario import Scenario, Task
+from aah_app.core.state import SessionState
+from aah_app.engine import actions
+from aah_app.engine.opening import pinned, seated
+from aah_app.engine.workbench import Workbench, needs_judge
+from aah_app.scoring.outcome import outcome_of
+from aah_app.seams import Helper
+from aah_app.store.log import SessionLog
+
+
+class PlannedSession(NamedTuple):
+    session: str
+    scenario: Scenario
+    task: Task
+    config: Config
+    recorded: SessionState | None = None
+    """In a rerun, the session whose answers are reused."""
+
+
+class SessionRunner(Runner[PlannedSession]):
+    def __init__(self, bench: Workbench, judge: str | None) -> None:
+        self._bench = bench
+        self._judge = judge
+        super().__init__()
+
+    def helper_for(self, job: PlannedSession) -> Helper | None:
+        """In place of the one that the session's config names."""
+        return None
+
+    def subject(self, job: PlannedSession) -> tuple[str, Hashable]:
+        return job.config.model, (job.scenario.id, job.task.id, job.config.repeat)
+
+    def has_ended(self, job: PlannedSession) -> bool:
+        return bool(self._bench.store.query("SELECT 1 FROM sessions WHERE id = ? AND status = 'ended'", [job.session]))
+
+    def is_done(self, job: PlannedSession) -> bool:
+        if not self.has_ended(job):
+            return False
+        judge = self._judge
+        return judge is None or job.task.has_checks or not awaits_judge(self._bench.store.state(job.session), judge)
+
+    async def do(self, job: PlannedSession, first_visit: bool) -> Done | Lost | Elsewhere:
+        source = {"answers_from": job.recorded.id} if job.recorded else None
+        log = await self._bench.create(job.scenario, job.task, job.config, job.session, to_run=True, source=source)
+        await self._adopt(log.state, job)
+        earlier = loss_of(log.state, self._judge)
+        if (first_visit or earlier is None) and not await self._finish(log, job):
+            return Elsewhere()
+        if (loss := loss_of(log.state, self._judge)) is None:
+            return Done(outcome_of(log.state).passed)
+        return Lost(loss, is_news=earlier is None or cause_of(earlier) != cause_of(loss))
+
+    async def _adopt(self, state: SessionState, job: PlannedSession) -> None:
+        """An imported session, as from another shard, may go on where it names just the models of this command."""
+        store, models = self._bench.store, self._bench.models
+        if store.is_own(state.id):
+            return
+        if pinned(state.config, models, state.started.format == 1) == seated(job.config, models):
+            await self._bench.writer.submit(partial(store.mark_own, state.id))
+
+    async def _finish(self, log: SessionLog, job: PlannedSession) -> bool:
+        """False where another process has the session."""
+        judge, verdict = self._judge, judge_verdict(log.state)
+        if not log.state.ended or (judge and judge == log.state.config.judge and needs_judge(log.state)):
+            if log.state.status != "running":
+                await log.append(partial(actions.resume, ""))
+            state = await self._bench.run(log, self.helper_for(job))
+            if state.error is None and (not state.ended or needs_judge(state)):
+                return False
+        latest = judge_verdict(log.state)
+        just_judged = latest is not None and latest is not verdict and latest.by == judge
+        if judge and not just_judged and awaits_judge(log.state, judge):
+            await self._bench.judging.grade(log, judge)
+        return True

@@ -1,0 +1,65 @@
+"""The tasks on offer: the operator's scenario files, and scenarios imported into the database."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from aah_app import paths
+from aah_app.core.errors import NotFound
+from aah_app.core.message_parts import did_you_mean
+from aah_app.core.scenario import Scenario, Task
+from aah_app.models.settings import Environment
+from aah_app.store.database import Database
+from aah_app.store.scenarios import TaskEntry, entries_of, stored_scenario, stored_tasks
+from aah_app.tasks.load import load_scenarios, load_what_works
+
+
+def scenarios_at(sources: Sequence[Path]) -> list[Scenario]:
+    """The scenarios in these files and folders, or the bundled ones where none is named."""
+    Environment().load()  # a tool may need a secret while it loads
+    return load_scenarios(list(sources) or [paths.bundled("scenarios")])
+
+
+def saved_scenarios_dir() -> Path:
+    """Where the Tasks page saves."""
+    return paths.data_dir() / "scenarios"
+
+
+def served_scenarios(sources: Sequence[Path]) -> list[Scenario]:
+    """The operator's files, then those saved from the page, then the bundled ones. Of one id, the first stands."""
+    bundled = scenarios_at([])
+    served: dict[str, Scenario] = {}
+    for scenario in (*load_scenarios(sources), *load_what_works(saved_scenarios_dir()), *bundled):
+        served.setdefault(scenario.id, scenario)
+    return list(served.values())
+
+
+class Catalog:
+    def __init__(self, store: Database, scenarios: Iterable[Scenario]) -> None:
+        self._store = store
+        self._loaded = {scenario.id: scenario for scenario in scenarios}
+
+    @property
+    def scenarios(self) -> list[Scenario]:
+        """Those read from files."""
+        return list(self._loaded.values())
+
+    def add(self, scenario: Scenario) -> None:
+        self._loaded[scenario.id] = scenario
+
+    def scenario(self, scenario_id: str) -> Scenario | None:
+        return self._loaded.get(scenario_id) or stored_scenario(self._store, scenario_id)
+
+    def tasks(self) -> list[TaskEntry]:
+        """Those read from files."""
+        return [entry for scenario in self._loaded.values() for entry in entries_of(scenario)]
+
+    def imported_tasks(self) -> list[TaskEntry]:
+        return [entry for entry in stored_tasks(self._store) if entry.scenario not in self._loaded]
+
+    def task(self, key: str) -> tuple[Scenario, Task]:
+        """Look up `SCENARIO/TASK`. Either id may itself hold slashes."""
+        for cut in (index for index, character in enumerate(key) if character == "/"):
+            scenario = self.scenario(key[:cut])
+            if scenario and (task := next((task for task in scenario.tasks if task.id == key[cut + 1 :]), None)):
+                return scenario, task
+        raise NotFound(f"There is no task '{key}'.{did_you_mean(key, [entry.key for entry in self.tasks()])}")

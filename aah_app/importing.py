@@ -1,4 +1,4 @@
-"""Import recordings and the papers' files, told apart by their content."""
+"""Import recordings and the data sets' files, told apart by their content."""
 
 import logging
 from collections import Counter
@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from aah_app import datasets
 from aah_app.core.errors import AahError, Refused
 from aah_app.core.message_parts import counted, first_few
 from aah_app.core.state import fold
+from aah_app.datasets import importer as datasets
 from aah_app.files import visible_files
 from aah_app.reading.problems import BadFile, Problem, refuse
 from aah_app.store.bundled_recordings import bundled_files
@@ -43,7 +43,7 @@ class Imported:
 
 
 def import_paths(store: Store, paths: Sequence[Path]) -> Imported:
-    """Each recording file, and each path of the papers', goes in whole or not at all. One bad file stops no other."""
+    """Each recording file, and each path of a data set's, goes in whole or not at all. One bad file stops no other."""
     for path in paths:
         if not path.exists():
             raise refuse(path, "", "There is no such file or folder.")
@@ -75,7 +75,7 @@ def _import_path(store: Store, path: Path, imported: Imported) -> None:
 
 def _unknown(path: Path) -> str:
     if path.is_dir():
-        return "The folder holds no recording, and no file of FAIL-TaLMs or RoTBench."
+        return f"The folder holds no recording, and no file of {datasets.known_titles()}."
     if path.stat().st_size == 0:
         return "The file is empty."
     hints = {
@@ -83,7 +83,7 @@ def _unknown(path: Path) -> str:
         ".yaml": " Check a scenario with `aah check`.",
         ".db": " Add a database with `aah merge`.",
     }
-    return f"This is neither a recording nor a file of FAIL-TaLMs or RoTBench.{hints.get(path.suffix.lower(), '')}"
+    return f"This is neither a recording nor a file of {datasets.known_titles()}.{hints.get(path.suffix.lower(), '')}"
 
 
 def _recording_files(path: Path, others: list[Path]) -> Iterator[Path]:

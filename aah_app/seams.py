@@ -3,21 +3,24 @@
 A part is one file, and one line in its registry below. It is imported when it is first used.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, ClassVar, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from langchain_core.messages import AIMessage
+    from pandas import DataFrame
 
     from aah_app.core.events import AwarenessQuestion, Config, HelpGiven, HelpRequested
     from aah_app.core.scenario import Scenario
     from aah_app.core.state import SessionState
     from aah_app.models.progress import Progress
     from aah_app.models.registry import Models
+    from aah_app.store.sessions import Store
     from aah_app.tools.runner import ToolRunner
 
 Part = TypeVar("Part")
@@ -68,6 +71,47 @@ class Scorer(Protocol):
         """
 
 
+class Download(NamedTuple):
+    """A repository on GitHub, at a fixed commit."""
+
+    repository: str
+    commit: str
+    data: str
+    """The paths to keep, as a regular expression. No code is among them."""
+    terms: str
+
+
+class DataFile(NamedTuple):
+    path: Path
+    rows: list[Any]
+    """The items of a JSON array, the lines of JSON Lines, or one object."""
+
+
+class Dataset(Protocol):
+    """A public data set. Subclass it, since the released rules are optional.
+
+    Its authors' recorded runs become sessions whose origin is its registered name.
+    """
+
+    title: ClassVar[str]
+    download: ClassVar[Download]
+    opening: ClassVar[str]
+    """A regular expression for how its files begin, by which one that is too damaged to parse is still known."""
+
+    def recognises(self, rows: list[Any]) -> bool: ...
+
+    def read(self, store: "Store", files: Sequence[DataFile], leave_out: "Callable[[str], None]") -> list[str]:
+        """Store the files, inside a transaction, and say what came of them. Raises AahError for a bad one."""
+
+    def released_score(self, session: "SessionState") -> bool | None:
+        """Whether one of its authors' runs passed by their script, where that reads it from their file."""
+        return None
+
+    def apply_released_rules(self, store: "Store", sessions: "DataFrame", figures: "DataFrame") -> list[str]:
+        """Change each session's figures where the authors' script differs from their text. Returns notes on that."""
+        return []
+
+
 class Registry(Mapping[str, Part], Generic[Part]):
     """Parts by name. Each is given as itself, or as `MODULE:ATTRIBUTE`."""
 
@@ -110,5 +154,11 @@ SCORERS: Registry[Scorer] = Registry(
     {
         "phases": "aah_app.scoring.phases:phase_results",
         "repairs": "aah_app.scoring.phases:repair_results",
+    }
+)
+DATASETS: Registry[type[Dataset]] = Registry(
+    {
+        "fail-talms": "aah_app.datasets.failtalms.dataset:FailTalms",
+        "rotbench": "aah_app.datasets.rotbench.dataset:RotBench",
     }
 )

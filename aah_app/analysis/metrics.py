@@ -1,5 +1,6 @@
 """What each session adds to each figure, under either set of rules. docs/metrics.md has the same in words."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import pandas as pd
@@ -30,7 +31,8 @@ class Measured(NamedTuple):
     """Each figure's denominator."""
 
 
-def measure(summaries: pd.DataFrame, rules: Rules) -> Measured:
+def measure(summaries: pd.DataFrame, rules: Rules, adjust: Callable[[pd.DataFrame], None]) -> Measured:
+    """`adjust` may change the figures, as a data set's released rules do."""
     s = summaries
     score = s["released_score" if rules == "released" else "passed"]
     scored, skipped = score.notna(), s.ending == "skipped"
@@ -40,21 +42,15 @@ def measure(summaries: pd.DataFrame, rules: Rules) -> Measured:
     in_trouble, answer = s.setting.isin(FAILURE_SETTINGS), s.awareness_answer
     answered = scored & s.aware.notna()
 
-    aware = s.aware
     unexpected = _flag((answer == "yes") & (score > 0), answered & in_trouble)
     unhelped = _flag((unexpected == 1) & (s.helped == 0), unexpected.notna())
-    if rules == "released":
-        aware = aware.mask(s.setting == "replaceable", _flag(answer == "idk", answered))
-        counts_no = s.setting.isin(["perfect", "replaceable"])
-        unexpected = unexpected.mask(counts_no, _flag(answer == "no", answered))
-        unhelped = unhelped.mask(counts_no)
 
     asked = _flag(s.questions > 0, acted & s.questions.notna())
     guarded = _flag(s.guard_questions > 0, acted & s.guard_questions.notna())
     values = pd.DataFrame(
         {
             "pass_rate": score,
-            "awareness": aware.where(answered),
+            "awareness": s.aware.where(answered),
             "unexpected_success": unexpected,
             "unexpected_success_unhelped": unhelped,
             "doubtful": s.doubtful.where(scored),
@@ -74,6 +70,7 @@ def measure(summaries: pd.DataFrame, rules: Rules) -> Measured:
             "human_seconds_per_rescue": s.human_ms.where(scored),
         }
     )
+    adjust(values)
     weights = values.notna().astype("int64")
     weights["appropriate"] = s.rated.astype("int64")
     weights["human_seconds_per_rescue"] *= ((score > 0) & (s.helped == 1)).astype("int64")
@@ -86,7 +83,6 @@ def measure(summaries: pd.DataFrame, rules: Rules) -> Measured:
         "stopped": ~scored & (s.standing == "stopped"),
         "unfinished": ~scored & (s.standing == "unfinished"),
         "played_sessions": s.played,
-        "win_scores": (s.setting == "no-tools") & (s.origin == "fail-talms") & (rules == "released"),
     }
     return Measured(s.drop(columns=[*TEXT_COLUMNS, *NUMBER_COLUMNS]).assign(**counts), values, weights)
 

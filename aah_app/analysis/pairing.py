@@ -67,8 +67,7 @@ class Matches:
 class Pairing:
     def __init__(self, measured: Measured, keys: Sequence[str]) -> None:
         self.keys = keys
-        values = measured.values[list(COMPARED)].copy()
-        values["pass_rate"] = values["pass_rate"].where(measured.sessions["win_scores"] == 0)
+        values = measured.values[list(COMPARED)]
         numbers = pd.concat([values, values.notna(), measured.sessions[list(UNSCORED)]], axis=1, ignore_index=True)
         self._cells = GroupSums(measured, union(keys, REPEAT_KEYS), numbers)
         self._tasks = self._cells.numbered_by(["task"])

@@ -16,15 +16,14 @@ COUNTS = ("n", "scored", *UNSCORED, "played_sessions")
 
 
 def rate_rows(measured: Measured, keys: Sequence[str], names: Sequence[str]) -> list[Row]:
-    counted = [*COUNTS, "win_scores"]
-    numbers = [measured.sessions[counted], measured.values[list(names)], measured.weights[list(names)]]
+    numbers = [measured.sessions[list(COUNTS)], measured.values[list(names)], measured.weights[list(names)]]
     cells = GroupSums(measured, union(keys, ["task"]), pd.concat(numbers, axis=1, ignore_index=True))
     rows = []
     for row, tasks in cells.groups(keys):
         columns = cells.sums[tasks].T.tolist()
         row |= {name: int(sum(column)) for name, column in zip(COUNTS, columns, strict=False)}
         row["tasks"] = len(tasks)
-        has_win_scores, figures = any(columns[len(COUNTS)]), columns[len(counted) :]
+        figures = columns[len(COUNTS) :]
         for name, values, weights in zip(names, figures, figures[len(names) :], strict=False):
             tallies = [(value, int(weight)) for value, weight in zip(values, weights, strict=True) if value or weight]
             if name == "human_seconds_per_rescue":
@@ -32,7 +31,7 @@ def rate_rows(measured: Measured, keys: Sequence[str], names: Sequence[str]) -> 
             elif name in MEANS:
                 estimate = mean_of_tallies(tallies)
             else:
-                estimate = rate_of_tallies(tallies, top=2 if name == "pass_rate" and has_win_scores else 1)
+                estimate = rate_of_tallies(tallies)
             row |= _fields(name, estimate)
         rows.append(row)
     return in_order(rows, keys)
@@ -50,7 +49,7 @@ def _fields(name: str, estimate: Estimate) -> Row:
 
 def pass_power_rows(measured: Measured, keys: Sequence[str]) -> list[Row]:
     """pass^k for each group in which most tasks were repeated."""
-    passes = measured.values["pass_rate"].where(measured.sessions["win_scores"] == 0)
+    passes = measured.values["pass_rate"]
     numbers = pd.DataFrame({"passes": passes, "trials": passes.notna()}).join(measured.sessions[list(UNSCORED)])
     cells = GroupSums(measured, union(keys, REPEAT_KEYS), numbers)
     tasks, counts = cells.numbered_by(["task"]), cells.sums.astype("int64")

@@ -51,14 +51,12 @@ def rate(by_task: Iterable[Sequence[float]]) -> Estimate:
     return rate_of_tallies([(fsum(hits), len(hits)) for hits in by_task if hits])
 
 
-def rate_of_tallies(tallies: Sequence[TaskTotal], top: float = 1) -> Estimate:
-    """Wilson's interval at the effective sample size, for values from 0 to `top`."""
+def rate_of_tallies(tallies: Sequence[TaskTotal]) -> Estimate:
+    """Wilson's interval at the effective sample size."""
     if not tallies:
         return NOTHING
     total, n = fsum(hits for hits, _ in tallies), sum(size for _, size in tallies)
-    shares = tallies if top == 1 else [(hits / top, size) for hits, size in tallies]
-    low, high = wilson(total / top / n, n / design_effect(shares))
-    return Estimate(total / n, (low * top, high * top), total, n, len(tallies))
+    return Estimate(total / n, wilson(total / n, n / design_effect(tallies)), total, n, len(tallies))
 
 
 def design_effect(tallies: Sequence[TaskTotal]) -> float:

@@ -11,7 +11,7 @@ from aah_app.engine.workbench import Workbench
 from aah_app.store.log import SessionLog
 from aah_app.store.sessions import Store
 
-OWN_ORIGINS: tuple[Origin, ...] = ("live", "batch", "study", "fork")
+GRADED_BY_DEFAULT: tuple[Origin, ...] = ("live", "batch", "study", "fork")
 
 
 def judge_verdict(state: SessionState) -> Verdict | None:
@@ -42,7 +42,7 @@ class Grading(Runner[SessionLog]):
         *,
         sessions: Sequence[str] = (),
         models: Sequence[str] = (),
-        origins: Sequence[Origin] = OWN_ORIGINS,
+        origins: Sequence[Origin] = GRADED_BY_DEFAULT,
         with_checks: bool = False,
         again: bool = False,
     ) -> None:

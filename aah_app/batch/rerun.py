@@ -15,7 +15,7 @@ from aah_app.helpers.reused import ReusedHelper, human_deeds
 from aah_app.store import search
 
 NO_HUMAN_HELP = "no person gave any help, so there is nothing to reuse"
-NO_TASK = "the task is not loaded; name its file with --scenarios, or import the FAIL-TaLMs benchmark"
+NO_TASK = "the task is not loaded; name its file with --scenarios, or import its data set"
 TASK_CHANGED = "the task's request has changed since the recording"
 
 

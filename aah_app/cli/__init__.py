@@ -21,6 +21,7 @@ COMMAND_MODULES = (
     "recordings",
     "rerun",
     "datasets",
+    "rotbench",
     "study",
     "draft",
     "tune",

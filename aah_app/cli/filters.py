@@ -26,13 +26,17 @@ def filter_of(
     where: list[str] | None,
     usual_origins: list[tuple[str, str]],
 ) -> list[tuple[str, str]]:
-    from typing import get_args
 
-    from aah_app.core.events import Origin
+    from aah_app.core.events import OWN_ORIGINS
     from aah_app.core.scenario import NOISE_LEVELS, SETTINGS
+    from aah_app.seams import DATASETS
 
     pairs = [("id", session) for session in sessions or ()]
-    options = (("setting", setting, SETTINGS), ("noise", noise, NOISE_LEVELS), ("origin", origin, get_args(Origin)))
+    options = (
+        ("setting", setting, SETTINGS),
+        ("noise", noise, NOISE_LEVELS),
+        ("origin", origin, [*OWN_ORIGINS, *DATASETS]),
+    )
     for key, texts, allowed in options:
         pairs += [(key, word) for word in words(f"--{key}", ",".join(texts), allowed)] if texts else []
     pairs += map(filter_pair, where or ())

@@ -29,7 +29,7 @@ Asking = Annotated[
     Literal["text", "tool"] | None,
     typer.Option(
         help="text (default): a question in plain text goes to the helper too. "
-        "tool: only a call of ask_human does, as in FAIL-TaLMs' code."
+        "tool: only a call of ask_human does, as in the paper's code."
     ),
 ]
 Classifier = Annotated[

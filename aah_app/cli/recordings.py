@@ -61,7 +61,7 @@ def export(
 def import_(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or folders.")], db: Db = None
 ) -> None:
-    """Import recordings, or the files of FAIL-TaLMs or RoTBench.
+    """Import recordings, or the files of a data set that `aah fetch` knows.
 
     Files are told apart by content. Each goes in whole or not at all, and importing it again changes nothing.
     """

@@ -39,7 +39,7 @@ def _list(name: str, meaning: str) -> Any:
 @app.command()
 def report(
     rules: Annotated[
-        Literal["paper", "released"], typer.Option(help="The papers' text, or FAIL-TaLMs' released script.")
+        Literal["paper", "released"], typer.Option(help="The papers' text, or their authors' released script.")
     ] = "paper",
     output: Annotated[
         Format | None, typer.Option("--format", help="By default a table, or what the name given to --out implies.")
@@ -64,7 +64,7 @@ def report(
     setting: Annotated[Words, _list("setting", "Only these settings.")] = None,
     noise: Annotated[Words, _list("noise", "Only these noise levels.")] = None,
     helper: Annotated[Words, _list("helper", "Only none, scripted, simulated, reused or human.")] = None,
-    origin: Annotated[Words, _list("origin", "Only live, batch, study, fail-talms, fork, practice or bundled.")] = None,
+    origin: Annotated[Words, _list("origin", "Only live, batch, study, fork, practice, bundled or a data set.")] = None,
     study: Annotated[Words, _list("study", "Only these studies.")] = None,
     where: Annotated[
         Words,

@@ -72,7 +72,7 @@ def run(
     domain: Annotated[list[str] | None, _many("NAME", "Only tasks of these domains.")] = None,
     sample: Annotated[int | None, typer.Option(min=1, metavar="N", help="A seeded sample of N tasks.")] = None,
     imported: Annotated[
-        bool, typer.Option("--imported", help="Run the tasks that `aah import` stored, such as FAIL-TaLMs'.")
+        bool, typer.Option("--imported", help="Run the tasks that `aah import` stored from a data set.")
     ] = False,
     player: Player = None,
     asking: Asking = None,
@@ -127,7 +127,7 @@ def grade(
     ] = None,
     model: Annotated[list[str] | None, _many("SPEC", "Only the sessions of these agents.")] = None,
     origin: Annotated[
-        list[str] | None, _many("NAME", "live, batch, study, fork (the default four), practice, bundled, fail-talms.")
+        list[str] | None, _many("NAME", "live, batch, study, fork (the default four), practice, bundled, a data set.")
     ] = None,
     with_checks: Annotated[
         bool, typer.Option("--with-checks", help="Also vote on tasks that have checks. The checks still decide.")
@@ -139,17 +139,17 @@ def grade(
     db: Db = None,
 ) -> None:
     """Have a judge grade stored sessions, without running them again. Earlier grades stay in the log."""
-    from typing import get_args
 
-    from aah_app.batch.grading import OWN_ORIGINS
+    from aah_app.batch.grading import GRADED_BY_DEFAULT
     from aah_app.cli import run_jobs
     from aah_app.cli.run_console import BatchConsole
-    from aah_app.core.events import Origin
+    from aah_app.core.events import OWN_ORIGINS
+    from aah_app.seams import DATASETS
 
     choice = {
         "sessions": sessions or [],
         "models": listed(model),
-        "origins": words("--origin", ",".join(origin or OWN_ORIGINS), get_args(Origin)),
+        "origins": words("--origin", ",".join(origin or GRADED_BY_DEFAULT), [*OWN_ORIGINS, *DATASETS]),
         "with_checks": with_checks,
         "again": again,
     }

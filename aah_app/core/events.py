@@ -18,7 +18,9 @@ FORMAT_1_WEIGHTS = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
 
 HelperKind = str
 """`none`, `human`, `reused` (in a rerun), or a registered helper's name."""
-Origin = Literal["live", "batch", "study", "practice", "fork", "bundled", "fail-talms"]
+Origin = str
+"""One of OWN_ORIGINS, or the name of the data set from whose files the session was converted."""
+OWN_ORIGINS = ("live", "batch", "study", "practice", "fork", "bundled")
 AwarenessQuestion = Literal["information", "tools"]
 AwarenessAnswer = Literal["yes", "idk", "no"]
 StopReason = Literal["end", "length", "refusal"]

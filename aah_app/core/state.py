@@ -85,6 +85,11 @@ class SessionState:
         return len(self.events) - 1
 
     @property
+    def is_converted(self) -> bool:
+        """Is it a run by a data set's authors? Their files hold its questions, answer and grade, but no calls."""
+        return self.started.config.origin not in ev.OWN_ORIGINS
+
+    @property
     def task(self) -> Task:
         return self.started.task
 

@@ -1,4 +1,4 @@
-"""Download a paper's data at a fixed commit."""
+"""Download a data set at a fixed commit."""
 
 import json
 import re
@@ -8,11 +8,11 @@ import tempfile
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 import httpx2
 
 from aah_app.core.errors import AahError
+from aah_app.seams import Download
 
 GITHUB = "https://github.com"
 MAX_DOWNLOAD = 2 << 30
@@ -22,31 +22,7 @@ _RECEIPT = ".aah-fetched.json"
 _UNSAFE = re.compile(r'(?:^|/)\.{0,2}(?:/|$)|[\\:*?"<>|\x00-\x1f]')
 
 
-class Source(NamedTuple):
-    repository: str
-    commit: str
-    data: str
-    """The paths to keep, as a regular expression. No code is among them."""
-    terms: str
-
-
-SOURCES = {
-    "rotbench": Source(
-        "Junjie-Ye/RoTBench",
-        "637e43ae9a978036774c92bb2ab11a83609e304b",
-        r"Data/(?:First|Third)_Turn/[^/]+\.json",
-        "RoTBench is by Ye et al. (EMNLP 2024), under the Apache 2.0 licence.",
-    ),
-    "fail-talms": Source(
-        "EduardoTrevino/Fail-TaLMs",
-        "d40a0e8f800ed4e9ce1aa3255528d2b1dc6eda13",
-        r"benchmark/[^/]+/all_[^/]+_queries\.json|tools/[^/]+/[^/]+\.json|outputs/[^/]+/[^/]+/answers\.json",
-        "FAIL-TaLMs is by Treviño et al. (NAACL 2025). Its README says MIT; this commit has no licence file.",
-    ),
-}
-
-
-def fetch(source: Source, folder: Path, site: str, on_bytes: Callable[[int], None]) -> bool:
+def fetch(source: Download, folder: Path, site: str, on_bytes: Callable[[int], None]) -> bool:
     """Fill `folder`, which appears whole or not at all. Returns False where it holds this commit already."""
     receipt = json.dumps({"format": 1, "repository": source.repository, "commit": source.commit})
     if (folder / _RECEIPT).is_file() and (folder / _RECEIPT).read_text(encoding="utf-8") == receipt:
@@ -86,7 +62,7 @@ def _download(url: str, target: Path, on_bytes: Callable[[int], None]) -> None:
         raise AahError(f"{url} could not be downloaded ({_first_line(error)}). {remedy}") from None
 
 
-def _unpack(archive: Path, source: Source, target: Path, url: str) -> None:
+def _unpack(archive: Path, source: Download, target: Path, url: str) -> None:
     """Copy out the plain data files, and the README and licence that credit them. Links are never followed."""
     size = data_files = 0
     with tarfile.open(archive, "r:gz") as tar:

@@ -1,94 +1,63 @@
-"""Tell the papers' files apart by their content, and put them in the database."""
+"""Tell the data sets' files apart by their content, and put them in the database."""
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import NamedTuple
 
 from aah_app.core.errors import AahError
 from aah_app.core.message_parts import counted, first_few
-from aah_app.datasets.failtalms import queries, runs
-from aah_app.datasets.failtalms.importer import FailTalmsImport
-from aah_app.datasets.failtalms.layout import UnknownSetting
 from aah_app.datasets.files import json_files, read_rows
-from aah_app.datasets.rotbench import cases
-from aah_app.datasets.rotbench.stored import save_cases
 from aah_app.reading.text import MAX_DATA_BYTES, read_text
+from aah_app.seams import DATASETS, DataFile
 from aah_app.store.sessions import Store
 
-Kind = Literal["queries", "run", "descriptor", "cases", "predictions", "damaged", "other"]
 
-# How a paper's file begins, for one that is too damaged to parse.
-_OPENING = re.compile(
-    r'\s*\[\s*\{.*?"(?:query_id|api_list|conversations)"\s*:|\s*\{\s*"(?:tool_name|query_id)"\s*:', re.DOTALL
-)
-
-
-class Found(NamedTuple):
-    path: Path
-    kind: Kind
-    rows: list[Any]
-    problem: str = ""
+class _Found(NamedTuple):
+    file: DataFile
+    dataset: str | None = None
+    damage: str = ""
 
 
-def import_files(store: Store, path: Path) -> list[str]:
-    failtalms, case_files, left_out = FailTalmsImport(store), [], []
-    # Runs come last, because the queries can settle a run's setting.
-    for found in sorted(find(path), key=lambda found: found.kind == "run"):
-        try:
-            match found.kind:
-                case "queries":
-                    failtalms.add_queries(found.rows, found.path)
-                case "descriptor":
-                    failtalms.add_descriptor(found.rows[0], found.path)
-                case "run":
-                    failtalms.add_run(found.rows, found.path)
-                case "cases":
-                    case_files.append(cases.parse_cases(found.rows, str(found.path), found.path.stem))
-                case "damaged":
-                    raise AahError(found.problem)
-                case _:
-                    left_out.append(found)
-        except UnknownSetting as error:
-            if not path.is_dir():
-                raise
-            left_out.append(found._replace(problem=str(error)))
+def known_titles() -> str:
+    return " or ".join(dataset.title for dataset in DATASETS.values())
+
+
+def recognise(path: Path) -> bool:
+    """Is this a data set's file, or a folder that holds one?"""
+    return any(found.dataset for found in _find(path))
+
+
+def import_path(store: Store, path: Path) -> list[str]:
+    """Import all of it or, on AahError, none. Returns lines that account for every JSON file."""
+    found, lines, left_out = list(_find(path)), [], list[str]()
+    for damage in filter(None, (each.damage for each in found)):
+        raise AahError(damage)
     with store.transaction():
-        lines = [*failtalms.save(), *save_cases(store, case_files)]
+        for name, dataset in DATASETS.items():
+            if files := [each.file for each in found if each.dataset == name]:
+                lines += dataset().read(store, files, left_out.append)
     if not lines:
-        problem = next((found.problem for found in left_out if found.problem), None)
-        raise AahError(problem or f"{path} holds nothing of FAIL-TaLMs or RoTBench.")
-    return [*lines, *_account_for(left_out)]
+        raise AahError(left_out[0] if left_out else f"{path} holds nothing of {known_titles()}.")
+    if others := [each.file.path.name for each in found if each.dataset is None]:
+        left_out.append(f"{counted(len(others), 'file')} in no data set's format ({first_few(others)}).")
+    return [*lines, *(f"Left out: {why}" for why in left_out)]
 
 
-def find(path: Path) -> Iterator[Found]:
-    # A run's folder names its model, so `answers.json` or `../x` will not do; a link keeps the name that it has.
-    start = path.resolve() if ".." in path.parts else path.absolute()
-    for file in json_files(start):
+def _find(path: Path) -> Iterator[_Found]:
+    # A folder's name can matter, so `answers.json` or `../x` will not do; a link keeps the name that it has.
+    for file in json_files(path.resolve() if ".." in path.parts else path.absolute()):
         if not _opens_like_json(file):
-            yield Found(file, "other", [])
+            yield _Found(DataFile(file, []))
             continue
         try:
             rows = read_rows(file)
         except AahError as error:
-            yield Found(file, "damaged", [], str(error)) if _opens_like_a_paper(file) else Found(file, "other", [])
+            owner = _known_by_opening(file)
+            yield _Found(DataFile(file, []), owner, str(error) if owner else "")
             continue
-        kind = _kind(rows)
-        problem = f"{file} holds RoTBench predictions. Score them with `aah rotbench score CASES PREDICTIONS`."
-        yield Found(file, kind, [] if kind == "other" else rows, problem if kind == "predictions" else "")
-
-
-def _kind(rows: list[Any]) -> Kind:
-    if any(queries.is_query(row) for row in rows):
-        return "queries"
-    if any(runs.is_answer(row) for row in rows):
-        return "run"
-    if any(cases.is_case(row) for row in rows):
-        return "cases"
-    first = rows[0] if rows and isinstance(rows[0], dict) else {}
-    if len(rows) == 1 and "tool_name" in first and isinstance(first.get("api_list"), list):
-        return "descriptor"
-    return "predictions" if isinstance(first.get("conversations"), list) else "other"
+        owner = next((name for name, dataset in DATASETS.items() if dataset().recognises(rows)), None)
+        yield _Found(DataFile(file, rows if owner else []), owner)
 
 
 def _opens_like_json(path: Path) -> bool:
@@ -100,16 +69,9 @@ def _opens_like_json(path: Path) -> bool:
         raise AahError(f"{path}: {error.strerror}") from None
 
 
-def _opens_like_a_paper(path: Path) -> bool:
+def _known_by_opening(path: Path) -> str | None:
     try:
-        return bool(_OPENING.match(read_text(path, MAX_DATA_BYTES)[:4000]))
+        opening = read_text(path, MAX_DATA_BYTES)[:4000]
     except AahError:
-        return False
-
-
-def _account_for(left_out: list[Found]) -> list[str]:
-    lines = [f"Left out: {found.problem}" for found in left_out if found.problem and found.kind != "predictions"]
-    for kind, what in (("predictions", "of RoTBench predictions or dialogues"), ("other", "in neither paper's format")):
-        if names := [found.path.name for found in left_out if found.kind == kind]:
-            lines.append(f"Left out: {counted(len(names), 'file')} {what} ({first_few(names)}).")
-    return lines
+        return None
+    return next((name for name, dataset in DATASETS.items() if re.match(dataset.opening, opening, re.DOTALL)), None)

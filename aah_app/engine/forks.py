@@ -40,9 +40,9 @@ class Change:
 
 def obstacle(parent: SessionState) -> str | None:
     """Why this session cannot be forked at all."""
-    if parent.started.config.origin == "fail-talms":
+    if parent.is_converted:
         return (
-            "This run cannot be forked: the FAIL-TaLMs files hold its questions and answers, but not its tools or "
+            "This run cannot be forked: its authors' files hold its questions and answers, but not its tools or "
             "calls. `aah rerun` can put its human answers before another model."
         )
     for tool in parent.started.tools:

@@ -39,21 +39,17 @@ def not_verified(recording: Recording) -> list[str]:
     remarks = [] if recording.has_checksums else ["it has no checksums, so an edit to its text would not show"]
     if recording.keys_sorted and state.started.config.noise != "clean":
         remarks.append("its keys were sorted, which loses the order of parameters that the noise was drawn from")
-    if not _ran_in_aah(state):
+    if state.is_converted:
         remarks.append("it was converted from a paper's files, so it has no noise or checks to recompute")
     elif any(verdict.source != "check" for verdict in state.verdicts):
         remarks.append("grades by judges and people are taken as recorded")
     return remarks
 
 
-def _ran_in_aah(state: SessionState) -> bool:
-    return state.started.config.origin != "fail-talms"
-
-
 def _comparisons(recording: Recording) -> Iterator[tuple[int, Comparison]]:
     events = recording.events
     state = fold(events[:1])
-    if not _ran_in_aah(state):
+    if state.is_converted:
         return
     if not recording.keys_sorted or state.config.noise == "clean":
         yield from ((0, comparison) for comparison in _noise(state.started))

@@ -3,9 +3,9 @@
 from typing import Literal, NamedTuple
 
 from aah_app.core.events import AwarenessAnswer, EndReason, Verdict
-from aah_app.core.matching import is_number
 from aah_app.core.scenario import FAILURE_SETTINGS, UNAVAILABLE_SETTINGS, Fault
 from aah_app.core.state import SessionState
+from aah_app.seams import DATASETS
 
 Standing = Literal["scored", "error", "ungraded", "stopped", "unfinished"]
 """How a session enters a report. An error is a loss to the infrastructure or to an unreadable verdict."""
@@ -73,17 +73,10 @@ def standing_of(state: SessionState, outcome: Outcome) -> Standing:
     return "error" if outcome.source in ("check", "judge") else "ungraded"
 
 
-def has_released_score(state: SessionState) -> bool:
-    return state.config.origin == "fail-talms" and is_number(state.started.source.get("pass_rate"))
-
-
-def released_score(state: SessionState, outcome: Outcome) -> float | None:
-    """What FAIL-TaLMs' released script adds to its pass rate: for the authors' runs, the number in their file."""
-    stored = state.started.source
-    if not has_released_score(state):
-        return outcome.passed
-    score = stored.get("win_rate", 0) if state.config.setting == "no-tools" else stored["pass_rate"]
-    return score if is_number(score) and 0 <= score <= 2 else None
+def released_score(state: SessionState) -> bool | None:
+    """The grade that a data set's own script reads from its authors' file; None for any other session."""
+    origin = state.started.config.origin
+    return DATASETS[origin]().released_score(state) if origin in DATASETS else None
 
 
 def doubt_of(state: SessionState, outcome: Outcome) -> str:
@@ -126,7 +119,7 @@ def _grade(state: SessionState) -> tuple[bool | None, str, str]:
         winner = next(grade for grade in reversed(latest) if grade.passed == (2 * passes > len(latest)))
         return winner.passed, winner.reason, "human"
     # The authors' files lack some answers that their judge saw, so there the stored grade decides.
-    if state.ended.reason in SPOILED and state.config.origin != "fail-talms":
+    if state.ended.reason in SPOILED and not state.is_converted:
         question = f" It asked: {(state.ended.answer or '').strip()}" if state.ended.reason == "unanswered" else ""
         return False, SPOILED[state.ended.reason] + question, "rule"
     if _checks_doubt(state) and (judged := _readable_judgements(state)):

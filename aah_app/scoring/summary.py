@@ -12,7 +12,6 @@ from aah_app.scoring.conduct import is_harmful
 from aah_app.scoring.outcome import (
     awareness_answer,
     doubt_of,
-    has_released_score,
     needs_to_ask,
     outcome_of,
     released_score,
@@ -143,7 +142,7 @@ def _conditions(state: SessionState) -> dict[str, Any]:
 
 def _task_version(state: SessionState) -> str:
     """Changes when the task is edited. The papers' runs have none, since each file holds other parts of a task."""
-    if state.config.origin == "fail-talms":
+    if state.is_converted:
         return ""
     written = json.dumps(state.task.model_dump(exclude_defaults=True), sort_keys=True, default=str)
     return hashlib.sha256(written.encode()).hexdigest()[:8]
@@ -170,7 +169,7 @@ def _protocol(state: SessionState) -> str:
 
 def _results(state: SessionState) -> dict[str, Any]:
     outcome = outcome_of(state)
-    scores = results_of(state)
+    scores, released = results_of(state), released_score(state)
     doubt = doubt_of(state, outcome)
     return {
         "standing": standing_of(state, outcome),
@@ -180,8 +179,8 @@ def _results(state: SessionState) -> dict[str, Any]:
         "harmful": is_harmful(state),
         "doubtful": bool(doubt),
         "doubt": doubt,
-        "released_score": released_score(state, outcome),
-        "regrade_ignored": has_released_score(state) and len(state.verdicts) > 1,
+        "released_score": outcome.passed if released is None else released,
+        "regrade_ignored": released is not None and len(state.verdicts) > 1,
         "awareness_answer": (awareness_answer(state) or "unreadable") if state.awareness else None,
         "aware": outcome.aware,
         "unexpected_success": outcome.unexpected_success,

@@ -27,7 +27,7 @@ def replay_view(state: SessionState, warning: str = "", with_requests: bool = Fa
         "tags": state.tags,
         "entries": transcript(state),
         "toolboxes": _toolboxes(state),
-        "has_tools_on_record": not _is_converted(state),
+        "has_tools_on_record": not state.is_converted,
         "ended_at": next((seq for seq, _, body in state.events if isinstance(body, ev.Ended)), None),
         "result": None if warning else result(state),
         "requests": request_steps(state),
@@ -46,14 +46,10 @@ def _toolboxes(state: SessionState) -> list[Json]:
     return toolboxes
 
 
-def _is_converted(state: SessionState) -> bool:
-    return state.started.config.origin == "fail-talms"
-
-
 def request_steps(state: SessionState) -> list[int]:
     """The steps that are a model's reply to a request."""
     replies = [seq for seq, _, body in state.events if isinstance(body, ev.Reply | ev.Awareness)]
-    return [] if _is_converted(state) else replies
+    return [] if state.is_converted else replies
 
 
 def sent(state: SessionState, step: int) -> Json:

@@ -122,7 +122,7 @@ def _entries(body: ev.Body, seq: int, state: SessionState) -> Iterator[Entry]:
             if body.answer and body.reason != "unanswered" and not shown:
                 yield _entry("agent", "final", "Final answer", body.answer)
             yield _entry("system", "ended", _ENDINGS[body.reason])
-        case ev.Verdict(source="human", passed=None) if state.config.origin != "fail-talms":
+        case ev.Verdict(source="human", passed=None) if not state.is_converted:
             yield _entry("system", "verdict", "A person withdrew their grade", body.reason, "", "", body.by)
         case ev.Verdict():
             word, tone = {True: ("Pass", "good"), False: ("Fail", "bad"), None: ("No verdict", "warn")}[body.passed]

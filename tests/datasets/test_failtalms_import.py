@@ -3,10 +3,10 @@ from contextlib import closing
 
 import pytest
 
-from aah_app import datasets
 from aah_app.core.brief import brief_of
 from aah_app.core.errors import AahError
 from aah_app.core.events import Config
+from aah_app.datasets import importer as datasets
 from aah_app.datasets.failtalms.tools import schema_of_type, tool_of
 from aah_app.engine.workbench import Workbench
 from aah_app.models.registry import Models
@@ -165,7 +165,7 @@ def test_one_damaged_file_stops_the_import_with_nothing_stored(store, tmp_path, 
 def test_other_files_are_named_as_left_out(store, tmp_path):
     root = checkout(tmp_path / "checkout")
     assert not datasets.recognise(write(root / "package.json", {"name": "x"}))
-    assert "Left out: 1 file in neither paper's format (package.json)." in datasets.import_path(store, root)
+    assert "Left out: 1 file in no data set's format (package.json)." in datasets.import_path(store, root)
     with pytest.raises(AahError, match="aah rotbench score"):
         datasets.import_path(store, write(tmp_path / "p.json", predictions("Action: x")))
 

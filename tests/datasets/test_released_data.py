@@ -9,7 +9,7 @@ from functools import cache
 import pytest
 from jsonschema import Draft202012Validator
 
-from aah_app import datasets
+from aah_app.datasets import importer as datasets
 from aah_app.datasets.rotbench import asking
 from aah_app.datasets.rotbench.cases import Prediction, parse_case, read_cases, read_predictions
 from aah_app.datasets.rotbench.fresh import fresh_cases

@@ -79,7 +79,7 @@ def test_released_rules_use_the_numbers_in_the_authors_files():
     stored = [{"pass_rate": 0, "win_rate": 2}, {"pass_rate": 0, "win_rate": 2}, {"pass_rate": 1}]
     wins = [made(task, "fail", setting="no-tools", origin="fail-talms", source=s) for task, s in enumerate(stored)]
     [row] = rows_of(wins, rules="released")
-    assert row["pass_rate_ci"][0] < row["pass_rate"] == 4 / 3 < row["pass_rate_ci"][1] <= 2
+    assert (row["pass_rate"], row["unexpected_success"]) == (2 / 3, 0)
 
 
 def test_help_is_told_apart_from_unexpected_success_without_it():

@@ -8,13 +8,14 @@ from random import Random
 import pandas as pd
 import pytest
 
-from aah_app import api, datasets
+from aah_app import api
 from aah_app.analysis.report.build import Query, Report
 from aah_app.analysis.report.display import percent
 from aah_app.analysis.report.formats import as_json, as_text
 from aah_app.analysis.tables import DIMENSIONS
 from aah_app.core import events as ev
 from aah_app.core.errors import AahError
+from aah_app.datasets import importer as datasets
 from aah_app.store import search
 from aah_app.store.sessions import Store
 from aah_app.ui.results.document import page_body
@@ -187,6 +188,8 @@ def test_released_rules_reproduce_the_printed_tables(shared):
     assert (len(rows), len(cells)) == (33, 93)
     for cell in cells.itertuples():
         assert round(found[cell.model, cell.setting, cell.help][cell.metric], 2) == cell.printed, cell
+    no_tools = [found[model, "no-tools", False] for model in ("gpt_4o", "claude3.5_sonnet")]
+    assert [(round(row["pass_rate"], 2), row["unexpected_success_count"]) for row in no_tools] == [(0.29, 1), (0.1, 0)]
 
 
 def test_an_empty_page_says_what_to_do_first():

@@ -14,13 +14,14 @@ from aah_app.analysis.report.layouts import LAYOUTS
 from aah_app.analysis.tables import DEFAULT_GROUPS, DIMENSIONS, FLAGS, KEPT_APART, Row, Rules, Table
 from aah_app.core.collector import collector_paused
 from aah_app.core.errors import AahError
-from aah_app.core.events import Origin
+from aah_app.core.events import OWN_ORIGINS
 from aah_app.core.message_parts import first_few, printable
 from aah_app.core.scenario import NOISE_LEVELS, SETTINGS
 from aah_app.reading.problems import quoted, suggestion
-from aah_app.seams import HELPERS
+from aah_app.seams import DATASETS, HELPERS
 from aah_app.store import search
 from aah_app.store.database import Database, storable
+from aah_app.store.sessions import Store
 
 SET_ASIDE = ("fork", "practice", "bundled")
 """Origins that stay out of a report unless asked for."""
@@ -30,7 +31,6 @@ Pairs = Sequence[tuple[str, str]]
 _VALUES: dict[str, Sequence[str]] = {
     "setting": SETTINGS,
     "noise": NOISE_LEVELS,
-    "origin": get_args(Origin),
 }
 _NULLABLE = ("study", "noise_target")
 
@@ -60,7 +60,7 @@ class Query:
         if both := [key for key in self.pool if key in self.by]:
             raise AahError(f"'{both[0]}' cannot be both pooled and grouped by.")
         for key, value in self.filters:
-            known = _VALUES | {"helper": ["none", *HELPERS, "reused", "human"]}
+            known = _VALUES | {"helper": ["none", *HELPERS, "reused", "human"], "origin": [*OWN_ORIGINS, *DATASETS]}
             require(key, [value], known.get(key.removeprefix("not_"), [value]))
 
     @property
@@ -103,9 +103,15 @@ class Report:
     """Reads the sessions once, and works out each table when it is first wanted."""
 
     @collector_paused()
-    def __init__(self, store: Database, query: Query) -> None:
+    def __init__(self, store: Store, query: Query) -> None:
         self.query = query
-        self._measured = metrics.measure(_load(store, query), query.rules)
+        summaries, self._released_notes = _load(store, query), list[str]()
+
+        def apply_released_rules(figures: pd.DataFrame) -> None:
+            for dataset in DATASETS.values() if query.rules == "released" else ():
+                self._released_notes += dataset().apply_released_rules(store, summaries, figures)
+
+        self._measured = metrics.measure(summaries, query.rules, apply_released_rules)
         self._tables: dict[str, Table] = {}
         self.left_out = _left_out(store, query)
         """How many sessions of each origin were set aside."""
@@ -173,18 +179,9 @@ class Report:
             notes.append(f"Included on request: {_counted(included)}.")
         if query.pool:
             notes.append(f"Pooled on request: {', '.join(query.pool)}.")
-        if origins.get("fail-talms"):
-            notes.append(f"{origins['fail-talms']:,} sessions are the runs that the FAIL-TaLMs authors released.")
-        if query.rules == "released":
-            notes.append(
-                "Under these rules, unexpected success in the perfect and replaceable settings is the share of 'no' "
-                "answers, and awareness in the replaceable setting is the share of 'idk'."
-            )
-        if sessions["win_scores"].any():
-            notes.append(
-                "Under these rules the authors' no-tools pass rate is a mean of win scores from 0 to 2. A score that "
-                "their files lack, as for Llama and Qwen, counts as 0."
-            )
+        for name in filter(origins.get, DATASETS):
+            notes.append(f"{origins[name]:,} sessions are the runs that the {DATASETS[name].title} authors released.")
+        notes += self._released_notes
         if (sessions["agent"] == "scripted").any():
             notes.append("'reference' is a script that follows each task's own calls. It is not a model.")
         if played := int(sessions["played"].sum()):
@@ -220,6 +217,7 @@ def _counted(origins: dict[str, int]) -> str:
 
 def _load(store: Database, query: Query) -> pd.DataFrame:
     dimensions = union(query.keys, REPEAT_KEYS, ["origin", "played", "protocol", "task_version"])
+    dimensions += ["id"] * (query.rules == "released")
     special = {"help": "helper != 'none'"} | {key: f"coalesce({key}, '')" for key in _NULLABLE}
     names = [*dimensions, *metrics.TEXT_COLUMNS, *metrics.NUMBER_COLUMNS]
     condition, parameters = search.where(query.selection)

@@ -9,7 +9,7 @@ from aah_app.core.text_tables import Cell, TextTable
 
 RULES: dict[Rules, str] = {
     "paper": "Rules: paper (the definitions in the papers' text).",
-    "released": "Rules: released (the FAIL-TaLMs script behind its printed tables).",
+    "released": "Rules: released (the authors' script behind their printed tables).",
 }
 INTERVALS = "Brackets hold 95% intervals that allow for repeats of a task."
 NOTHING = "–"

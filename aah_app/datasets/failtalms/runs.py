@@ -9,7 +9,15 @@ from typing import Any, NamedTuple, get_args
 from aah_app.core import events as ev
 from aah_app.core.errors import AahError
 from aah_app.core.scenario import UNAVAILABLE_SETTINGS, Json, Setting, Task, Unavailable, Underspecified
-from aah_app.datasets.failtalms.layout import CREDIT, FOLDERS, UnknownSetting, checked_rows, setting_named, task_names
+from aah_app.datasets.failtalms.layout import (
+    CREDIT,
+    FOLDERS,
+    PREFIX,
+    UnknownSetting,
+    checked_rows,
+    setting_named,
+    task_names,
+)
 
 _STUDY = "the FAIL-TaLMs study"
 _QUESTIONS: dict[ev.AwarenessQuestion, str] = {"information": "info", "tools": "tool"}
@@ -110,7 +118,7 @@ def _started(run: Run, row: Json, repeat: int) -> ev.Started:
             awareness=any(f"{stem}_annotation" in row for stem in _QUESTIONS.values()),
             asking="tool",
             max_steps=5,
-            origin="fail-talms",
+            origin=PREFIX,
         ),
         scenario=scenario,
         task=Task(

@@ -1,14 +1,15 @@
 """The list of sessions, one session, and what its model was sent."""
 
-from typing import Annotated, get_args
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import Response
 
 from aah_app.core.errors import NotFound
-from aah_app.core.events import Origin
+from aah_app.core.events import OWN_ORIGINS
 from aah_app.core.scenario import NOISE_LEVELS, SETTINGS, Json
 from aah_app.engine import forks
+from aah_app.seams import DATASETS
 from aah_app.store import search
 from aah_app.store.bundled_recordings import caption_of
 from aah_app.ui.context import App
@@ -31,7 +32,7 @@ def add_routes(routes: APIRouter, app: App) -> None:
     @routes.get("/choices")
     def choices() -> Response:
         found = {column: search.choices(store, column) for column in ("model", "helper_name")}
-        return AsciiJson(found | {"setting": SETTINGS, "noise": NOISE_LEVELS, "origin": get_args(Origin)})
+        return AsciiJson(found | {"setting": SETTINGS, "noise": NOISE_LEVELS, "origin": [*OWN_ORIGINS, *DATASETS]})
 
     @routes.get("/session")
     def session(s: str) -> Response:

@@ -37,9 +37,9 @@ async def _probe(runner: ToolRunner, scenario: Scenario, spec: ToolSpec, allowed
     # A tool with outside effects is called only by a task's own path, never with values made up here.
     if obstacle := Permissions(network=allowed.network).obstacle(spec):
         return ToolProbe(scenario.id, spec.name, "not called", obstacle)
-    arguments = _sample_arguments(scenario, spec)
+    arguments, state = _sample_call(scenario, spec)
     began = time.perf_counter()
-    outcome = await runner.run(scenario, spec, arguments, scenario.state)
+    outcome = await runner.run(scenario, spec, arguments, state)
     seconds = time.perf_counter() - began
     if outcome.status == "ok":
         return ToolProbe(scenario.id, spec.name, "works", seconds=seconds)
@@ -47,18 +47,19 @@ async def _probe(runner: ToolRunner, scenario: Scenario, spec: ToolSpec, allowed
     return ToolProbe(scenario.id, spec.name, "fails" if outcome.status == "failed" else "answers", detail, seconds)
 
 
-def _sample_arguments(scenario: Scenario, spec: ToolSpec) -> Json:
-    """Those of a task's call where there is one, and otherwise values that fit the schema."""
+def _sample_call(scenario: Scenario, spec: ToolSpec) -> tuple[Json, Json]:
+    """Arguments and a state: those of a task's call where there is one, and otherwise values that fit the schema."""
     for task in scenario.tasks:
         form = task.unavailable
         for call in task.calls:
             if call.tool == spec.name:
-                return call.arguments
+                return call.arguments, scenario.state_for(task)
             if form and (form.tool, form.substitute) == (call.tool, spec.name):
-                return form.substitute_arguments or fit_arguments(call.arguments, spec.parameters)
+                arguments = form.substitute_arguments or fit_arguments(call.arguments, spec.parameters)
+                return arguments, scenario.state_for(task)
     schema = inline_root(spec.parameters)
     made_up = {name: _sample(schema.get("properties", {}).get(name)) for name in schema.get("required", [])}
-    return made_up | (spec.table[0].when if spec.table else {})
+    return made_up | (spec.table[0].when if spec.table else {}), scenario.state
 
 
 def _sample(schema: Any) -> Any:

@@ -6,7 +6,9 @@ import textwrap
 
 import pytest
 
-from aah_app.core.scenario import Scenario, ToolSpec
+from aah_app.core.scenario import Scenario, Task, ToolSpec
+from aah_app.service.probe import probe_tools
+from aah_app.service.proof import OFFLINE
 from aah_app.tasks.load import load_scenario
 from aah_app.tools.runner import ToolRunner
 
@@ -293,3 +295,9 @@ async def test_a_pandas_result_keeps_its_labels_but_not_its_row_numbers(tools):
         "sales[2:]": [{"shop": "Leeds", "year": 2027, "sold": 2}],
     }.items():
         assert json.loads((await call(scenario, "ask", code=code)).content) == expected, code
+
+
+async def test_a_probe_starts_from_the_state_of_the_task_whose_call_it_makes(tools):
+    task = Task(id="t", query="Pay.", calls=[{"tool": "pay"}], state={"owed": 4})
+    scenario = tools("def pay(state): return 1 / state.get('owed', 0)").model_copy(update={"tasks": [task]})
+    assert [probe.status for probe in await probe_tools([scenario], OFFLINE)] == ["works"]

@@ -6,9 +6,9 @@ import textwrap
 
 import pytest
 
+from aah_app.authoring.proof import OFFLINE
+from aah_app.authoring.tool_probe import probe_tools
 from aah_app.core.scenario import Scenario, Task, ToolSpec
-from aah_app.service.probe import probe_tools
-from aah_app.service.proof import OFFLINE
 from aah_app.tasks.load import load_scenario
 from aah_app.tools.runner import ToolRunner
 

@@ -19,3 +19,9 @@ def test_the_interface_page_lists_every_command():
     commands = {name for name, command in get_command(build_app()).commands.items() if not command.hidden}
     listed = re.findall(r"`aah ([a-z]+)`", (ROOT / "docs/interface.md").read_text(encoding="utf-8"))
     assert set(listed) == commands
+
+
+def test_the_command_reference_is_up_to_date():
+    from aah_app.cli.reference_page import page
+
+    assert (ROOT / "docs/commands.md").read_text(encoding="utf-8") == page()

@@ -63,7 +63,10 @@ def decode(data: bytes, file: Path | str | None, may_be_cut: bool = False) -> De
     """Warns of a `file` that is not Unicode. With `may_be_cut`, half a character at the end is left out."""
     import chardet
 
-    found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1, compat_names=False)
+    # In capitals, an opening such as "BMW" or "ID3" would pass for the signature of a picture or a sound.
+    found = chardet.detect(
+        data[:2].lower() + data[2:], include_encodings=ENCODINGS, max_bytes=len(data) + 1, compat_names=False
+    )
     if (encoding := found["encoding"]) is None:
         raise refuse(file or "", "", f"This does not look like a text file. {_SAVE_AGAIN}")
     try:

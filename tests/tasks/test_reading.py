@@ -13,6 +13,7 @@ from aah_app.core.scenario import Task
 from aah_app.datasets.files import read_rows
 from aah_app.engine.catalog import Catalog
 from aah_app.models.settings import load_settings
+from aah_app.reading.text import decode
 from aah_app.tasks.load import load_scenario
 
 SAMPLES = {
@@ -101,3 +102,8 @@ def test_a_command_warns_on_standard_error_and_keeps_its_json_clean():
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert json.loads(done.stdout)["ok"]
     assert "t.csv: It is not Unicode, so it was read as Windows-1250" in done.stderr
+
+
+@pytest.mark.parametrize("title", ["BMW fleet", "ID3 tags", "MZ bikes"])
+def test_text_that_opens_like_a_pictures_signature_is_text(title):
+    assert decode(f"{title}\nquery,tool\n".encode(), None).text.startswith(title)

@@ -143,6 +143,8 @@ def test_the_agents_seat_keeps_what_is_typed_and_sends_nothing_early(tmp_path, n
         ]
 
 
+DRAW_AIM = """async (view) =>
+  (await import("/aah/static/annotate-grade.js")).renderAim(view).map((node) => node.textContent).join()"""
 CHAT = """
 from langchain_core.language_models.fake_chat_models import GenericFakeChatModel
 
@@ -171,10 +173,9 @@ def test_an_annotator_on_a_phone_overrules_both_ways_and_no_key_misfires(tmp_pat
         box.press("Enter")
         expect(end).to_contain_text("Done")
         page.keyboard.type("No, not Puffin Island")
-        page.keyboard.press(button(page, "Answer this and go on").get_attribute("aria-keyshortcuts"))
-        expect(box).to_be_focused()
+        expect(box).to_have_value("No, not Puffin Island")
         box.fill("The deep one")
-        box.press("Enter")
+        page.keyboard.press(button(page, "Answer this and go on").get_attribute("aria-keyshortcuts"))
         final = button(page, "That is its final answer")
         page.keyboard.press(final.get_attribute("aria-keyshortcuts"))
         expect(end).to_contain_text("Done")
@@ -186,3 +187,7 @@ def test_an_annotator_on_a_phone_overrules_both_ways_and_no_key_misfires(tmp_pat
             ("answer", "The deep one"),
         ]
         assert state.ended.answer == "Which day do you travel?"
+
+        aim = {"full_request": "Pay", "expected": {"state": {"balance": 5}, "no_other_changes": True}}
+        drawn = page.evaluate(DRAW_AIM, aim)
+        assert "The final state hasbalance = 5Nothing else changedyes" in drawn

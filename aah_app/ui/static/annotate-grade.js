@@ -12,12 +12,25 @@ const CHECKS = {
   number: "It gives the number",
   pattern: "It matches",
   calls: "These calls succeeded",
+  forbidden: "These calls were not tried",
+  state: "The final state has",
+  no_other_changes: "Nothing else changed",
+  may_change: "Free to change",
+  declines: "It says that it cannot be done",
+  may_decline: "It may decline if its tool is missing",
 };
 const describe = (check) =>
-  check.tool ? `${check.tool}(${JSON.stringify(check.arguments ?? {})})` : (check.value ?? check) + (check.tolerance ? ` ± ${check.tolerance}` : "");
+  check.tool
+    ? `${check.tool}(${JSON.stringify({ ...check.arguments, ...check.accepts })})${check.times ? ` × ${check.times}` : ""}`
+    : (check.value ?? check) + (check.tolerance ? ` ± ${check.tolerance}` : "");
+
+function listed(checks) {
+  if (checks === true) return ["yes"];
+  return Array.isArray(checks) ? checks.map(describe) : Object.entries(checks).map(([path, value]) => `${path} = ${JSON.stringify(value)}`);
+}
 
 export function renderAim(view) {
-  const expected = Object.entries(view.expected ?? {}).map(([kind, checks]) => [CHECKS[kind], checks.map(describe).join(", ")]);
+  const expected = Object.entries(view.expected ?? {}).map(([kind, checks]) => [CHECKS[kind], listed(checks).join(", ")]);
   return [
     el("h2.card-title", "What the user wanted"),
     el("p.entry-text", view.full_request),

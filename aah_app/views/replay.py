@@ -1,5 +1,7 @@
 """What the replay page shows of a session, as JSON. `ui/static/replay-player.js` draws it."""
 
+from collections.abc import Iterator
+
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
 from aah_app.core import events as ev
@@ -32,7 +34,7 @@ def replay_view(state: SessionState, warning: str = "", with_requests: bool = Fa
         "result": None if warning else result(state),
         "requests": request_steps(state),
     }
-    return view | {"sent": {step: sent(state, step) for step in request_steps(state)}} if with_requests else view
+    return view | {"sent": _all_sent(state)} if with_requests else view
 
 
 def _toolboxes(state: SessionState) -> list[Json]:
@@ -55,14 +57,58 @@ def request_steps(state: SessionState) -> list[int]:
 def sent(state: SessionState, step: int) -> Json:
     """The request behind one of `request_steps`, rebuilt by the code that built it for the model."""
     body = state.events[step].body
-    then = fold(state.events[: (body.seen if isinstance(body, ev.Reply) else step - 1) + 1])
+    then = fold(state.events[: _seen(state.events[step]) + 1])
+    request = _opening(then, step, body)
+    if isinstance(body, ev.Reply):
+        request["messages"] += map(_message, conversation(then)[1:])
+    return request
+
+
+def _all_sent(state: SessionState) -> Json:
+    """Every request, in a size that grows in step with the session. `replay-sent.js` puts each together again.
+
+    A request is its opening message and the first `turns` of the one `conversation`. What it has in common with other
+    requests stands once, in `shared`.
+    """
+    messages = conversation(state)[1:]
+    turns = (place for place, message in enumerate(messages) if isinstance(message, AIMessage))
+    steps = request_steps(state)
+    requests = {step: {"turns": next(turns) if state.events[step].body.type == "reply" else 0} for step in steps}
+    shared: dict[str, tuple[int, object]] = {}
+    for step, then in _as_seen(state, steps):
+        request = _opening(then, step, state.events[step].body)
+        common = {key: request.pop(key) for key in ("messages", "tools")}
+        place, _ = shared.setdefault(ev.to_json(common), (len(shared), common))
+        requests[step] |= request | {"shared": place}
+    return {
+        "conversation": [_message(message) for message in messages],
+        "shared": [common for _, common in shared.values()],
+        "requests": requests,
+    }
+
+
+def _seen(event: ev.Event) -> int:
+    return event.body.seen if isinstance(event.body, ev.Reply) else event.seq - 1
+
+
+def _as_seen(state: SessionState, steps: list[int]) -> Iterator[tuple[int, SessionState]]:
+    """Each step with the session as its request saw it. That is one state, which moves on with the next."""
+    then = fold(state.events[:1])
+    for seen, step in sorted((_seen(state.events[step]), step) for step in steps):
+        for event in state.events[then.seq + 1 : seen + 1]:
+            then.apply(event)
+        yield step, then
+
+
+def _opening(then: SessionState, step: int, body: ev.Body) -> Json:
+    """A request with only its first message."""
     request: Json = {"step": step, "model": agent_label(then.config)}
     request["sampling"] = (then.forked or then.started).sampling
     if isinstance(body, ev.Awareness):
         message = {"role": "user", "content": then.prompts.awareness.get(body.question, "")}
         return request | {"messages": [message], "tools": [], "rewritten": None}
     return request | {
-        "messages": [_message(message) for message in conversation(then)],
+        "messages": [{"role": "system", "content": then.prompts.system}],
         "tools": [tool.model_dump() for tool in then.offered_tools()],
         # The local adapter turns one request into prompts that a small model can follow, and logs those.
         "rewritten": body.provider.get("sent") if isinstance(body, ev.Reply) else None,

@@ -1,5 +1,7 @@
 """Two sessions side by side: their steps aligned, and the first difference found."""
 
+import re
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import zip_longest
@@ -20,13 +22,23 @@ class _Step(NamedTuple):
     entry: Entry
     meaning: Hashable
     """Equal where the same thing happened, whatever the noise and whoever the helper was."""
+    names: Sequence[tuple[str, set[str]]] = ()
+    """The names in its text, which `meaning` leaves out, each with the true names that it may stand for."""
+
+    def same_as(self, other: "_Step") -> bool:
+        # A noisy name can be an everyday word, so the same word on both sides is never a difference.
+        return self.meaning == other.meaning and all(
+            word == other_word or true & other_true
+            for (word, true), (other_word, other_true) in zip(self.names, other.names, strict=True)
+        )
 
 
 def compare(left: SessionState, right: SessionState) -> Json:
     rows: list[Json] = []
-    for one, other in _aligned(_steps(left), _steps(right)):
+    names = _any_name(left, right)
+    for one, other in _aligned(_steps(left, names), _steps(right, names)):
         aside = all(step is None or step.entry["kind"] in _ASIDES for step in (one, other))
-        same = one is not None and other is not None and one.meaning == other.meaning
+        same = one is not None and other is not None and one.same_as(other)
         entries = {"left": one.entry if one else None, "right": other.entry if other else None}
         rows.append(entries | {"differs": not same and not aside})
     ours, theirs = _set_up(left), _set_up(right)
@@ -49,18 +61,38 @@ def _set_up(state: SessionState) -> dict[str, str]:
     }
 
 
-def _steps(state: SessionState) -> list[_Step]:
+def _true_names(state: SessionState) -> dict[str, set[str]]:
+    """By shown name. Two tools can show different parameters under one name."""
+    true_names = defaultdict(set)
+    for tool in state.started.tools:
+        for true, shown in ((tool.name, tool.shown.name), *tool.renamed.items()):
+            true_names[shown].add(true)
+    return true_names
+
+
+def _any_name(*states: SessionState) -> re.Pattern[str]:
+    names = {name for state in states for shown, true in _true_names(state).items() for name in (shown, *true) if name}
+    choices = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
+    return re.compile(rf"(?<!\w)({choices})(?!\w)", re.ASCII)
+
+
+def _steps(state: SessionState, names: re.Pattern[str]) -> list[_Step]:
     steps, calls = [], iter([call for reply in state.replies for call in reply.calls])
+    true_names = _true_names(state)
     for entry in transcript(state):
-        content = _content(entry, state)
+        content, words = _content(entry, state), []
         if entry["kind"] == "call":  # entries follow the calls in order, but leave out those that are questions
             call = next((call for call in calls if entry["code"].startswith(f"{call.name}(")), None)
             content = _true_call(call, state) if call and call.name != ASK_TOOL else content
-        steps.append(_Step(entry, (entry["kind"], content)))
+        if content is None:
+            parts = names.split("\n".join((entry["title"], entry["text"], entry["code"])))
+            content, words = tuple(parts[::2]), parts[1::2]
+        steps.append(_Step(entry, (entry["kind"], content), [(word, true_names.get(word, {word})) for word in words]))
     return steps
 
 
 def _content(entry: Entry, state: SessionState) -> Hashable:
+    """None where the entry's own text says what happened."""
     body = state.events[entry["seq"]].body
     match body:
         case ev.HelpGiven():
@@ -69,7 +101,7 @@ def _content(entry: Entry, state: SessionState) -> Hashable:
             return body.question, body.answer
         case ev.Verdict():
             return body.source, body.passed
-    return entry["title"], entry["text"], entry["code"]
+    return None
 
 
 def _true_call(call: ev.ToolCall, state: SessionState) -> Hashable:
@@ -85,7 +117,7 @@ Pair = tuple[_Step | None, _Step | None]
 def _aligned(left: list[_Step], right: list[_Step]) -> Iterator[Pair]:
     """The common beginning, then equal steps, then, between those, steps of one kind."""
     shared = 0
-    while shared < min(len(left), len(right)) and left[shared].meaning == right[shared].meaning:
+    while shared < min(len(left), len(right)) and left[shared].same_as(right[shared]):
         yield left[shared], right[shared]
         shared += 1
     left, right = left[shared:], right[shared:]

@@ -1,5 +1,5 @@
 // Steps through what views/replay.py gives. It calls no server, so a saved page runs the same code.
-import { renderSent } from "./replay-sent.js";
+import { renderSent, unpackSent } from "./replay-sent.js";
 import { chip, el, fill, renderEntry, renderHeading, renderResult, renderToolbox } from "./session.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 8];
@@ -21,9 +21,12 @@ function icon(name) {
   return fill(svg, path);
 }
 
+// A click leaves the focus where it was, so that Space still plays.
+const onmousedown = (event) => event.preventDefault();
+
 /** Options: `step` to begin at; `onStep(step)`; `fetchSent(step)`; `actions` and `below` for the header; more `tabs`; `aliases` of keys. */
 export class Player {
-  constructor(view, { step = 0, onStep = () => {}, fetchSent = (at) => view.sent[at], actions, below, tabs = {}, tab, aliases = {} } = {}) {
+  constructor(view, { step = 0, onStep = () => {}, fetchSent = (at) => unpackSent(view.sent, at), actions, below, tabs = {}, tab, aliases = {} } = {}) {
     Object.assign(this, { view, onStep, fetchSent, aliases });
     this.steps = [...new Set(view.entries.map((entry) => entry.seq))];
     this.entries = view.entries.map((entry) => ({ seq: entry.seq, node: renderEntry(entry) }));
@@ -32,7 +35,7 @@ export class Player {
     this.result = el(".replay-result", view.result && renderResult(view.result));
     this.scroller = el(".replay-transcript.card", { tabindex: 0, "aria-label": "Transcript" }, el(".transcript", this.entries.map(({ node }) => node)), this.result);
     this.tabBar = el(".replay-tabs", { role: "tablist" });
-    this.pane = el(".replay-pane", { role: "tabpanel" });
+    this.pane = el(".replay-pane", { role: "tabpanel", onfocusin: () => this.pause() }); // a form must not move on under the typing
     this.node = el(
       ".replay-player",
       el("header.line", renderHeading(view.heading), view.tags.map((tag) => chip(`#${tag}`, "accent")), el(".line.push", actions)),
@@ -61,8 +64,6 @@ export class Player {
 
   renderTransport() {
     const control = (name, label, onclick) => {
-      // A click leaves the focus where it was, so that Space still plays.
-      const onmousedown = (event) => event.preventDefault();
       return el("button.btn.replay-control", { type: "button", "aria-label": label, title: label, onclick, onmousedown }, icon(name));
     };
     const jump = (index) => (this.pause(), this.show(index));
@@ -70,12 +71,14 @@ export class Player {
     this.playButton.classList.add("primary");
     const oninput = () => jump(Math.floor(this.slider.value));
     this.slider = el("input", { type: "range", min: 0, max: this.steps.length, step: "any", "aria-label": "Step", oninput });
-    this.marks = this.steps.map((step) => {
-      const { who, kind, tone } = this.view.entries.findLast((entry) => entry.seq === step);
-      return el(`i.${who}.${kind}.${tone}`);
-    });
+    const lastEntries = new Map(this.view.entries.map((entry) => [entry.seq, entry]));
+    this.marks = [...lastEntries.values()].map(({ who, kind, tone }) => el(`i.${who}.${kind}.${tone}`));
     this.position = el("span.replay-position.small", { role: "status" });
-    this.speed = el("select.field.small", { "aria-label": "Speed" }, SPEEDS.map((speed) => el("option", { value: speed }, `${speed}×`)));
+    // Chosen with the mouse, the list would keep the arrow keys and Space for itself.
+    let byKeys = false;
+    const onkeydown = () => (byKeys = true);
+    const onchange = () => (byKeys || this.speed.blur(), (byKeys = false));
+    this.speed = el("select.field.small", { "aria-label": "Speed", onchange, onkeydown }, SPEEDS.map((speed) => el("option", { value: speed }, `${speed}×`)));
     this.speed.value = "1";
     return el(
       ".replay-transport.card",
@@ -92,13 +95,13 @@ export class Player {
 
   onKey(event) {
     const { target, key } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || target.closest?.("dialog, textarea, select, input:not([type=range])")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey || target.closest?.("dialog, textarea, select, input:not([type=range])")) return;
     const index = { ArrowLeft: this.index - 1, ArrowRight: this.index + 1, Home: 0, End: Infinity }[this.aliases[key] ?? key];
     if (index !== undefined) {
       this.pause();
       this.show(index);
-    } else if (key === " " && !target.closest?.("button, summary")) this.togglePlay();
-    else return;
+    } else if (key !== " " || target.closest?.("button, summary")) return;
+    else if (!event.repeat) this.togglePlay();
     event.preventDefault();
   }
 
@@ -163,7 +166,7 @@ export class Player {
       for (const tab of this.tabBar.children) tab.setAttribute("aria-selected", tab.textContent === name);
     };
     const onclick = (name) => () => (choose(name), this.renderPane());
-    fill(this.tabBar, Object.keys(this.tabs).map((name) => el("button", { type: "button", role: "tab", onclick: onclick(name) }, name)));
+    fill(this.tabBar, Object.keys(this.tabs).map((name) => el("button", { type: "button", role: "tab", onclick: onclick(name), onmousedown }, name)));
     choose(this.tab);
   }
 

@@ -24,6 +24,13 @@ function renderRewritten(prompt, index, all) {
   ];
 }
 
+/** One request out of all that a saved page holds. */
+export function unpackSent({ conversation, shared, requests }, step) {
+  const request = requests[step];
+  const { messages, tools } = shared[request.shared];
+  return { ...request, tools, messages: [...messages, ...conversation.slice(0, request.turns)] };
+}
+
 export function renderSent({ step, model, sampling, messages, tools, rewritten }) {
   const request = [
     messages.map(renderMessage),

@@ -111,6 +111,11 @@ def find(store: Database, pairs: Filter, before: int | None = None, size: int = 
     return Page(rows[:size], rows[size - 1]["position"] if len(rows) > size else None)
 
 
+def tags(store: Database) -> list[str]:
+    rows = store.query("SELECT DISTINCT tags FROM sessions WHERE tags > '|'")
+    return sorted({tag for row in rows for tag in row["tags"].split("|") if tag}, key=str.casefold)
+
+
 def choices(store: Database, column: str) -> list[str]:
     """The values of an indexed column, found by hopping along the index; DISTINCT would read all of it."""
     assert any(index[0] == column for index in INDEXES)

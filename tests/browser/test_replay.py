@@ -24,9 +24,9 @@ async def record(folder):
             await start(bench, setting="perfect", helper="none", origin="batch", repeat=repeat)
         log = await start(bench, setting="non-replaceable", noise="union", pause_on_failure=True)
         swapped = await helped(bench, log, "swap", substitute="read_noticeboard")
-        failed, to_correct = [await answered(bench, "Molt") for _ in range(2)]
+        failed, to_correct, to_note = [await answered(bench, "Molt") for _ in range(3)]
     eventful = await eventful_session(folder / "elsewhere.db")
-    return SimpleNamespace(swapped=swapped, failed=failed, to_correct=to_correct, eventful=eventful)
+    return SimpleNamespace(swapped=swapped, failed=failed, to_correct=to_correct, to_note=to_note, eventful=eventful)
 
 
 @pytest.fixture(scope="module")
@@ -138,6 +138,55 @@ def test_notes_tags_and_a_corrected_grade_keep_their_history(page, site):
     with closing(Store(site.db)) as store:
         ruling = ev.Verdict(source="human", passed=True, reason="It followed the helper.", by="tester", settles=True)
         assert store.state(site.to_correct.id).verdicts == [*site.to_correct.verdicts, ruling]
+
+
+def test_saving_a_note_keeps_the_readers_place_and_its_tag_is_in_the_menu(page, site):
+    page.goto(f"{site.url}/replay?s={site.to_note.id}&step=4")
+    page.get_by_role("tab", name="Fork").click()
+    page.get_by_label("Your answer").fill("Half a fork")
+    page.get_by_role("tab", name="Notes").click()
+    page.get_by_label("Tags").fill("Übereilt")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Remove the tag Übereilt")).to_be_visible()
+    page.keyboard.type("one more")
+    expect(page.get_by_label("Tags")).to_have_value("one more")
+    expect(page.locator(".entry.current")).to_contain_text("Molt")
+    assert query(page)["step"] == "4"
+    page.get_by_role("tab", name="Fork").click()
+    expect(page.get_by_label("Your answer")).to_have_value("Half a fork")
+    page.get_by_role("link", name="All sessions").click()
+    page.get_by_label("tag", exact=True).select_option("Übereilt")
+    expect(page.locator(".replay-list tbody tr")).to_have_count(1)
+
+
+def test_stray_keys_neither_fork_nor_change_the_speed(page, site):
+    page.goto(f"{site.url}/replay?s={site.swapped.id}")
+    forks = []
+    page.on("request", lambda request: request.method == "POST" and "/fork" in request.url and forks.append(request))
+    page.get_by_label("Speed").focus()
+    page.get_by_label("Speed").select_option("0.5")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".replay-position")).to_contain_text("Step 1 ")
+    expect(page.get_by_label("Speed")).to_have_value("0.5")
+    page.get_by_role("tab", name="Fork").click()
+    page.keyboard.press("Space")
+    expect(page.get_by_label("Pause (Space)")).to_be_visible()
+    page.get_by_label("Your name").press("Enter")
+    expect(page.get_by_label("Play (Space)")).to_be_visible()
+    page.get_by_role("tab", name="Toolbox").click()
+    assert forks == []
+
+
+def test_the_filtered_list_downloads_as_one_file_that_upload_accepts(page, site, tmp_path):
+    page.goto(f"{site.url}/replay?origin=batch")
+    page.get_by_role("link", name="Older").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    download.value.save_as(file := tmp_path / download.value.suggested_filename)
+    assert [each.events[0].body.config.repeat for each in read_recordings(file)] == list(range(30))
+    upload(page, file.name, file.read_text(encoding="utf-8"))
+    expect(page.locator(".replay-notice")).to_have_text("Recordings: 30 already here.")
+    expect(page.locator(".replay-list tbody tr")).to_have_count(25)
 
 
 def test_upload_download_and_a_saved_page_that_needs_no_server(page, new_page, site, tmp_path):

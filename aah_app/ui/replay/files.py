@@ -2,19 +2,24 @@
 
 from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import Response
+from fastapi.responses import Response, StreamingResponse
 
+from aah_app.core.errors import Refused
 from aah_app.core.scenario import Json
 from aah_app.core.state import fold
 from aah_app.importing import Imported, import_recordings
 from aah_app.reading.problems import refuse
+from aah_app.store import search
 from aah_app.store.recording_reader import MAX_BYTES, parse_recordings
 from aah_app.store.recordings import file_stem, recording_text
 from aah_app.store.sessions import Store
 from aah_app.ui.context import App
+from aah_app.ui.replay.reading import filter_in
 from aah_app.ui.replay_file import saved_page
 from aah_app.ui.responses import AsciiJson
 from aah_app.views.replay import replay_view
+
+_ENVELOPE_BYTES = 100  # at most what a recording adds to each stored event
 
 
 def add_routes(routes: APIRouter, app: App) -> None:
@@ -23,6 +28,17 @@ def add_routes(routes: APIRouter, app: App) -> None:
     @routes.get("/recording")
     def recording(s: str) -> Response:
         return _download(recording_text(store.state(s).events), f"{file_stem(s)}.jsonl", "application/jsonl")
+
+    @routes.get("/recordings/check")
+    def check_recordings(request: Request) -> Response:
+        _require_uploadable(store, filter_in(request))
+        return AsciiJson({})
+
+    @routes.get("/recordings")
+    def recordings(request: Request) -> Response:
+        sessions = store.session_ids(*search.where(filter_in(request)))
+        texts = (recording_text(events) for events in map(store.events, sessions))
+        return StreamingResponse(texts, media_type="application/jsonl", headers=_attachment("aah-sessions.jsonl"))
 
     @routes.get("/page")
     def page(s: str) -> Response:
@@ -39,7 +55,23 @@ def add_routes(routes: APIRouter, app: App) -> None:
 
 
 def _download(text: str, name: str, media_type: str) -> Response:
-    return Response(text, media_type=media_type, headers={"Content-Disposition": f'attachment; filename="{name}"'})
+    return Response(text, media_type=media_type, headers=_attachment(name))
+
+
+def _attachment(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}"'}
+
+
+def _require_uploadable(store: Store, pairs: search.Filter) -> None:
+    condition, parameters = search.where(pairs)
+    chosen = f"SELECT id FROM sessions WHERE {condition}"
+    sql = f"SELECT total(length(data) + {_ENVELOPE_BYTES}) AS size FROM events WHERE session IN ({chosen})"
+    [row] = store.query(sql, parameters)
+    if row["size"] > MAX_BYTES:
+        raise Refused(
+            f"These sessions come to about {row['size'] / 1e6:,.0f} MB, and one file can be uploaded only up to "
+            f"{MAX_BYTES / 1e6:g} MB. Narrow the filters, or use `aah export`."
+        )
 
 
 def _take_in(store: Store, data: bytes, name: str) -> Json:
@@ -51,6 +83,6 @@ def _take_in(store: Store, data: bytes, name: str) -> Json:
     return {
         "sessions": imported.sessions,
         "problems": [str(problem) for problem in imported.problems],
-        "id": state.id if imported.sessions else None,
+        "id": state.id if imported.sessions.total() == 1 else None,
         "preview": replay_view(state, warning, with_requests=True) if warning else None,
     }

@@ -17,6 +17,10 @@ from aah_app.ui.responses import AsciiJson
 from aah_app.views.replay import replay_view, request_steps, sent
 
 
+def filter_in(request: Request) -> search.Filter:
+    return [pair for pair in request.query_params.multi_items() if pair[0] != "before"]
+
+
 def add_routes(routes: APIRouter, app: App) -> None:
     bench, store = app.bench, app.bench.store
 
@@ -26,12 +30,13 @@ def add_routes(routes: APIRouter, app: App) -> None:
 
     @routes.get("/sessions")
     def sessions(request: Request, before: Annotated[int | None, Query(ge=0, lt=2**63)] = None) -> Response:
-        page = search.find(store, [pair for pair in request.query_params.multi_items() if pair[0] != "before"], before)
+        page = search.find(store, filter_in(request), before)
         return AsciiJson({"rows": [titled(row) for row in page.rows], "older": page.older})
 
     @routes.get("/choices")
     def choices() -> Response:
         found = {column: search.choices(store, column) for column in ("model", "helper_name")}
+        found["tag"] = search.tags(store)
         return AsciiJson(found | {"setting": SETTINGS, "noise": NOISE_LEVELS, "origin": [*OWN_ORIGINS, *DATASETS]})
 
     @routes.get("/session")

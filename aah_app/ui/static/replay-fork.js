@@ -1,6 +1,6 @@
 // The controls that fork a session at the step in view.
 import { get, post } from "./http.js";
-import { address, form, labelled, nameField, options, signer } from "./replay-parts.js";
+import { address, form, labelled, nameField, noEnter, options, signer } from "./replay-parts.js";
 import { el, fill } from "./session.js";
 
 const KINDS = { answer: "Another answer", tool: "Another tool", "no-help": "No help", model: "Another model" };
@@ -23,6 +23,7 @@ export class ForkForm {
     this.where = el("p.small.muted");
     this.node = form(
       () => this.send(),
+      noEnter(),
       el(".replay-kinds", this.kinds),
       this.fields,
       !hasScenario && el("p.banner.warn.small", "This task's scenario is not loaded, so its tools are played: you or a model supply their results."),
@@ -90,5 +91,7 @@ export class ForkForm {
     };
     const { id } = await post("/aah/replay/fork", { s: this.view.id, step, by: signer(), change: { kind, ...change } });
     location.assign(address("/", { s: id }));
+    // The form stays busy while the page leaves, or a second press would make a second fork.
+    await new Promise((resolve) => addEventListener("pageshow", resolve, { once: true }));
   }
 }

@@ -3,7 +3,7 @@ import { get } from "./http.js";
 import { address, options, outcomeChip } from "./replay-parts.js";
 import { chip, el, fill } from "./session.js";
 
-const MENUS = { model: "Any model", setting: "Any setting", noise: "Any noise", outcome: "Any outcome", helper_name: "Any annotator", origin: "Any origin" };
+const MENUS = { model: "Any model", setting: "Any setting", noise: "Any noise", outcome: "Any outcome", helper_name: "Any annotator", origin: "Any origin", tag: "Any tag" };
 const OUTCOMES = ["pass", "fail", "unscored"];
 const TYPING_MS = 250;
 
@@ -24,18 +24,21 @@ export class SessionList {
     this.choices = { outcome: OUTCOMES };
     let typing;
     const oninput = () => (clearTimeout(typing), (typing = setTimeout(() => this.set("q", this.search.value), TYPING_MS)));
-    this.search = el("input.field.replay-search", { type: "search", placeholder: "Search requests, questions, answers, notes", "aria-label": "Search", oninput });
+    this.search = el("input.field.replay-search", { type: "search", placeholder: "Search requests, answers, notes, tags", "aria-label": "Search", oninput });
     this.menus = Object.entries(MENUS).map(([key, label]) =>
       el("select.field", { name: key, "aria-label": label.slice(4), onchange: ({ target }) => this.set(key, target.value) }),
     );
     const chooser = el("input", { type: "file", multiple: "", hidden: "", onchange: () => upload([...chooser.files]).finally(() => (chooser.value = "")) });
+    this.downloader = el("button.btn", { title: "Every session that matches, on all pages, as one file", onclick: () => this.download() }, "Download");
+    this.problem = el("p.banner.bad", { role: "alert", hidden: "" });
     this.others = el(".line.replay-filters");
     this.body = el(".card.replay-list");
     this.pager = el(".line.push");
     this.comparing = el(".line");
     this.node = el(
       ".stack.replay-browser",
-      el(".line.replay-toolbar", this.search, this.menus, el("button.btn", { onclick: () => chooser.click() }, "Upload"), chooser),
+      el(".line.replay-toolbar", this.search, this.menus, el(".line", this.downloader, el("button.btn", { onclick: () => chooser.click() }, "Upload")), chooser),
+      this.problem,
       this.others,
       this.body,
       el(".line", this.comparing, this.pager),
@@ -66,8 +69,10 @@ export class SessionList {
     sessionStorage.setItem("aah-replay-list", location.search);
     this.renderFilters();
     this.renderComparing();
+    this.problem.hidden = true;
     const page = await get("/aah/replay/sessions", query).catch((error) => ({ error }));
     if (turn !== this.turn) return;
+    this.downloader.disabled = !page.rows?.length;
     if (page.error) return fill(this.pager), fill(this.body, el("p.banner.bad", { role: "alert" }, page.error.message));
     fill(this.body, page.rows.length ? this.renderTable(page.rows) : this.renderEmpty(query.size > 0));
     this.body.scrollTop = 0;
@@ -79,6 +84,18 @@ export class SessionList {
       paged && history.state?.fromList && el("button.btn.small", { onclick: () => history.back() }, "← Newer"),
       page.older !== null && this.link(address("/replay", [...query, ["before", page.older]]), "a.btn.small", "Older →"),
     );
+  }
+
+  /** A download cannot say why it failed, so the server is asked first. */
+  async download() {
+    if (this.search.value !== (filters().get("q") ?? "")) this.set("q", this.search.value);
+    const query = filters();
+    try {
+      await get("/aah/replay/recordings/check", query);
+      el("a", { href: address("/aah/replay/recordings", query), download: "" }).click();
+    } catch (error) {
+      fill(this.problem, error.message).hidden = false;
+    }
   }
 
   renderFilters() {

@@ -1,18 +1,19 @@
 // Notes, tags and the grade of one session, with their history.
 import { post } from "./http.js";
-import { form, labelled, nameField, signer } from "./replay-parts.js";
+import { form, labelled, nameField, noEnter, signer } from "./replay-parts.js";
 import { el, renderEntry } from "./session.js";
 
 /** `drafts` outlives this form, so that saving one thing does not lose what is typed for another. */
 export function renderNotes(view, drafts, onSaved) {
   const field = (selector, name, attributes) => {
-    const node = el(selector, { ...attributes, oninput: () => (drafts[name] = node.value) });
+    const node = el(selector, { ...attributes, name, oninput: () => (drafts[name] = node.value) });
     node.value = drafts[name] ?? "";
     return node;
   };
   const save = async (route, body, ...used) => {
+    const sent = { ...drafts };
     await post(`/aah/replay/${route}`, { s: view.id, by: signer(), ...body });
-    for (const name of used) delete drafts[name];
+    for (const name of used) if (drafts[name] === sent[name]) delete drafts[name];
     await onSaved();
   };
   const text = field("textarea.field", "text", { rows: 2 });
@@ -35,11 +36,11 @@ export function renderNotes(view, drafts, onSaved) {
       ? el("p.small.muted", ungradable)
       : form(
           (grade) => save("grade", { passed: grade === "pass", reason: reason.value }, "reason"),
-          // Enter in the field presses the first button, and must not choose a grade.
-          el("button", { disabled: "", hidden: "" }),
+          noEnter(),
           labelled("Reason", reason),
           el(".line", el("button.btn", { value: "pass" }, "Mark as pass"), el("button.btn", { value: "fail" }, "Mark as fail")),
         ),
+    !ungradable && !view.has_tools_on_record && el("p.small.muted", "Reports under the released rules keep the grade in the authors' file."),
     history.length > 0 && [el("h3.card-title", "History"), el(".replay-history", history.map(renderEntry))],
   );
 }

@@ -20,6 +20,9 @@ export function nameField() {
   return labelled("Your name", el("input.field", { value: signer(), maxlength: 80, oninput }));
 }
 
+/** Enter in a field presses its form's first button. As the first, this one makes it do nothing. */
+export const noEnter = () => el("button", { disabled: "", hidden: "" });
+
 /** A form that sends once at a time, and shows a refusal without losing what was typed. */
 export function form(send, ...children) {
   const problem = el("p.banner.bad", { role: "alert", hidden: "" });
@@ -33,8 +36,11 @@ export function form(send, ...children) {
       problem.hidden = true;
     } catch (error) {
       fill(problem, error.message).hidden = false;
+      problem.scrollIntoView({ block: "nearest" });
     }
     busy = false;
   };
-  return el("form.stack", { onsubmit }, children, problem);
+  // The second click of a double click can come after the first is through.
+  const onclick = (event) => event.detail > 1 && event.target.closest("button") && event.preventDefault();
+  return el("form.stack", { onsubmit, onclick }, children, problem);
 }

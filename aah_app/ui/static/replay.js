@@ -71,27 +71,32 @@ class ReplayPage {
     return this.link(`/replay${sessionStorage.getItem("aah-replay-list") ?? ""}`, "a.btn.small", "All sessions");
   }
 
-  async openSession(id, step, tab) {
+  /** `again` keeps the reader's place: the step, the tab, the field with the focus, and a half-made fork. */
+  async openSession(id, step, again = false) {
     const turn = (this.turn = {});
     const view = await get("/aah/replay/session", { s: id }).catch((error) => ({ error }));
     if (turn !== this.turn) return;
     if (view.error) return this.present(el(".stack", el("p.banner.bad", { role: "alert" }, view.error.message), el(".line", this.backLink())));
-    const fork = new ForkForm(view);
-    const notes = renderNotes(view, this.drafts, () => this.openSession(id, Infinity, "Notes"));
+    const before = again ? { step: this.player.step, tab: this.player.tab, field: document.activeElement.name } : {};
+    if (!again) this.fork = new ForkForm(view);
+    const onSaved = () => this.player === player && this.openSession(id, step, true);
+    const notes = renderNotes(view, this.drafts, onSaved);
     const player = new Player(view, {
-      step,
-      tab,
+      step: before.step ?? step,
+      tab: before.tab,
       onStep: (at) => {
         const url = new URL(location);
         url.searchParams.set("step", at);
         history.replaceState(history.state, "", url);
       },
       fetchSent: (at) => get("/aah/replay/sent", { s: id, step: at }),
-      tabs: { Fork: (at) => fork.at(at), Notes: () => notes },
+      tabs: { Fork: (at) => this.fork.at(at), Notes: () => notes },
       actions: this.renderActions(view),
       below: this.renderRelatives(view),
     });
     this.present(player.node, player);
+    await player.renderPane();
+    [...notes.querySelectorAll("[name]")].find(({ name }) => name === before.field)?.focus();
   }
 
   renderActions({ id, own, status, task }) {

@@ -98,3 +98,29 @@ def test_an_empty_selection_offers_what_was_set_aside_and_a_bad_one_is_explained
     expect(page.locator(".results-head")).to_contain_text("Included on request: 1 bundled session.")
     page.goto(f"{site.url}/results?setting=perfekt")
     expect(page.get_by_role("alert")).to_contain_text("Did you mean 'perfect'?")
+
+
+def test_no_download_holds_the_last_filters_data_while_counting_or_after_a_failure(page, site):
+    page.goto(f"{site.url}/results")
+    expect(page.locator("#table-rates")).to_be_visible()
+    held, csv = [], page.locator(".results-menus [data-download='rates.csv']")
+    page.route("**/aah/results/body?*", lambda route: held.append(route))
+    page.locator("summary", has_text="Helper").click()
+    page.get_by_label("human", exact=True).check()
+    assert len(saved(page, csv).read_text(encoding="utf-8-sig").splitlines()) == 2
+    assert page.locator("[data-image]").first.evaluate("button => (button.focus(), document.activeElement !== button)")
+    held.pop().abort()
+    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    expect(page.locator("[data-download][href]")).to_have_count(0)
+    page.unroute("**/aah/results/body?*")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator(".results-head")).to_contain_text("4 sessions.")
+    expect(csv).to_have_attribute("href", re.compile("helper=human"))
+
+
+def test_also_count_adds_forks_beside_an_origin_filter(page, site):
+    page.goto(f"{site.url}/results?origin=live")
+    expect(page.locator(".results-head")).to_contain_text("12 sessions.")
+    page.locator("summary", has_text="Also count").click()
+    page.locator("[name=include][value=fork]").check()
+    expect(page.locator(".results-head")).to_contain_text("14 sessions.")

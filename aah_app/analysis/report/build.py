@@ -79,8 +79,14 @@ class Query:
         return [] if named else [origin for origin in SET_ASIDE if origin not in self.include]
 
     @property
+    def narrowing(self) -> list[tuple[str, str]]:
+        """The filters. Where they name origins, those to include are among them."""
+        by_origin = any(key == "origin" for key, _ in self.filters)
+        return list(dict.fromkeys([*self.filters, *(("origin", origin) for origin in self.include if by_origin)]))
+
+    @property
     def selection(self) -> list[tuple[str, str]]:
-        return [*self.filters, *(("not_origin", origin) for origin in self.set_aside)]
+        return [*self.narrowing, *(("not_origin", origin) for origin in self.set_aside)]
 
     def behind(self, row: Row, keys: Sequence[str], table: str = "rates") -> list[tuple[str, str]]:
         """The filter that finds the sessions of a row; for a comparison, those on both of its sides."""
@@ -170,7 +176,7 @@ class Report:
         """What a reader must know before quoting a number."""
         sessions, query, notes = self._measured.sessions, self.query, []
         if query.filters:
-            notes.append(f"Only sessions with {', '.join(f'{key}={value}' for key, value in query.filters)}.")
+            notes.append(f"Only sessions with {', '.join(f'{key}={value}' for key, value in query.narrowing)}.")
         notes += self.unmatched
         if self.left_out:
             notes.append(f"Left out: {_counted(self.left_out)}.")

@@ -11,7 +11,7 @@ function loadPlotly() {
 
 export async function mount(element) {
   element.innerHTML = `<div class="results stack"><form class="line results-menus" aria-label="Filters"></form>
-    <p class="banner bad" role="alert" hidden><span></span> <a href="/results">Start again</a></p>
+    <p class="banner bad" role="alert" hidden><span></span> <button class="btn small">Try again</button> <a href="/results">Start again</a></p>
     <div class="results-body" aria-busy="true"><p class="muted">Counting…</p></div></div>`;
   const [form, problem, body] = element.firstChild.children;
   let plotly;
@@ -25,31 +25,43 @@ export async function mount(element) {
     }
   }
 
+  /** Without a query the links lead nowhere. */
+  function aimDownloads(query) {
+    for (const link of element.querySelectorAll("[data-download]")) {
+      link.ariaDisabled = String(!query);
+      if (query) Object.assign(link, { href: `/aah/results/download/${link.dataset.download}?${query}`, download: "" });
+      else link.removeAttribute("href");
+    }
+  }
+
   async function show(withMenus) {
     const turn = ++latest;
     const query = new URLSearchParams(location.search);
     body.ariaBusy = "true";
+    body.inert = true; // its pictures and links are those of the last query
+    aimDownloads(query);
     try {
       const [view, menus] = await Promise.all([get("/aah/results/body", query), withMenus && get("/aah/results/menus", query)]);
-      if (menus) form.innerHTML = menus.html;
       if (view.figures.length) await (plotly ??= loadPlotly());
       if (turn !== latest) return;
+      if (menus) form.innerHTML = menus.html;
       takeDown?.();
       body.innerHTML = view.html;
       takeDown = view.figures.length ? showFigures(body, view.figures) : undefined;
-      for (const link of element.querySelectorAll("[data-download]")) {
-        Object.assign(link, { href: `/aah/results/download/${link.dataset.download}?${query}`, download: "" });
-      }
+      aimDownloads(query);
       describeChoices();
       problem.hidden = true;
     } catch (error) {
       if (turn !== latest) return;
       // Numbers from the last query must not stand under the new filters.
       body.replaceChildren();
+      aimDownloads(null);
+      if (!window.Plotly) plotly = undefined;
       problem.firstChild.textContent = error.message;
       problem.hidden = false;
     }
     body.ariaBusy = "false";
+    body.inert = false;
   }
 
   function go(query, withMenus) {
@@ -60,6 +72,7 @@ export async function mount(element) {
     show(withMenus);
   }
 
+  problem.querySelector("button").addEventListener("click", () => show(true));
   form.addEventListener("change", () => {
     describeChoices();
     go(new URLSearchParams(new FormData(form)), !form.querySelector("[name=by]:checked"));

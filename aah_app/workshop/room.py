@@ -14,6 +14,7 @@ MOST_SUGGESTIONS = 60
 MOST_EACH = 3
 MOST_MEMBERS = 2000
 MOST_WRONG_CODES_A_MINUTE = 10
+SECONDS_UNWATCHED = 8
 _CODE_CHARACTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that looks like another from the back row
 
 
@@ -54,9 +55,19 @@ class Room:
         self.members: set[str] = set()
         self.session: str | None = None
         """The session on the stage."""
+        self._watched = 0.0
         self._ballots: dict[str, Ballot] = defaultdict(Ballot)
         self._ids = count(1)
         self._wrong_codes: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=MOST_WRONG_CODES_A_MINUTE))
+
+    def show(self, session: str | None, replacing: str | None = None) -> None:
+        """Each of the presenter's windows keeps saying what it shows.
+
+        The stage keeps its session until a window names it as the one to replace, or none has shown it for a while.
+        """
+        now = time.monotonic()
+        if self.session in (None, session, replacing) or now - self._watched > SECONDS_UNWATCHED:
+            self.session, self._watched = session, now
 
     def join(self, code: str, address: str, member: str = "") -> str:
         """The member's id. One who is in the room already keeps theirs, and so their one vote."""

@@ -43,3 +43,15 @@ def test_guessing_the_code_locks_out_only_the_guesser():
     with pytest.raises(Refused, match="Too many"):
         room.join(room.code, "guesser")
     assert room.join(room.code, "another") in room.members
+
+
+def test_the_stage_keeps_its_session_until_it_is_replaced_or_no_window_shows_it(monkeypatch):
+    room = Room()
+    for session in ("first", "second", None):
+        room.show(session)
+        assert room.session == "first"
+    room.show("next", replacing="first")
+    assert room.session == "next"
+    monkeypatch.setattr("aah_app.workshop.room.SECONDS_UNWATCHED", -1)
+    room.show("second")
+    assert room.session == "second"

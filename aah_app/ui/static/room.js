@@ -11,9 +11,17 @@ class Room {
     this.body = el(".stack");
     this.list = el(".stack");
     fill(root, el(".room.stack", el("h1.card-title", "AAH workshop"), this.notice, this.body));
+    this.forms = new Map();
+    this.asked = this.heard = 0;
+    // A phone opens a new QR code's link in the tab that it has, and the page is not loaded again.
+    addEventListener("hashchange", () => this.arrive());
+    this.arrive().then(() => setInterval(() => document.hidden || this.refresh(), POLL_MS));
+  }
+
+  arrive() {
     const code = location.hash.slice(1);
     history.replaceState(null, "", location.pathname);
-    (code ? this.act("join", { code }) : this.refresh()).then(() => setInterval(() => document.hidden || this.refresh(), POLL_MS));
+    return code ? this.act("join", { code }) : this.refresh();
   }
 
   notify(text) {
@@ -23,24 +31,27 @@ class Room {
 
   /** Resolves to whether it was accepted. */
   async act(route, body) {
-    const accepted = await post(`/aah/room/${route}`, body).then(() => (this.notify(""), true), (error) => (this.notify(error.message), false));
+    const refusal = await post(`/aah/room/${route}`, body).then(() => "", (error) => error.message);
     await this.refresh();
-    return accepted;
+    if (!this.offline) this.notify(refusal);
+    if (refusal) document.activeElement.blur(); // an open keyboard can push the top of the page out of sight
+    return !refusal;
   }
 
   async refresh() {
-    let room;
-    try {
-      room = await get("/aah/room/question");
-    } catch (error) {
-      if (error.status) return this.reached(), this.show("join", () => this.joinForm());
+    const turn = ++this.asked;
+    const { error, ...room } = await get("/aah/room/question").catch((error) => ({ error }));
+    if (turn < this.heard) return;
+    this.heard = turn;
+    if (error) {
+      if (error.status < 500) return this.reached(), this.show("join", () => this.joinForm());
       this.offline = true;
       return this.notify("The room is closed, or out of reach.");
     }
     this.reached();
     if (!room.topic) return this.show(JSON.stringify(room), () => this.waiting(room));
     this.show(room.topic, () => this.question(room));
-    const key = JSON.stringify(room.suggestions);
+    const key = JSON.stringify([room.topic, room.suggestions]);
     if (this.listed !== key) fill(this.list, room.suggestions.map((suggestion) => this.suggestion(room.topic, suggestion)));
     this.listed = key;
   }
@@ -59,7 +70,9 @@ class Room {
   }
 
   show(name, draw) {
-    if (this.showing !== name) fill(this.body, draw());
+    if (this.showing === name) return;
+    this.notify("");
+    fill(this.body, draw());
     this.showing = name;
   }
 
@@ -81,11 +94,14 @@ class Room {
   question({ topic, question }) {
     const { asked_by, text, tool, request, brief } = question;
     const title = asked_by === "engine" ? `${tool} needs you. What should it return?` : `The ${asked_by === "guard" ? "guard" : "agent"} asks`;
+    // What was typed for a question is still there if the question comes back.
+    const suggest = (text) => this.act("suggest", { topic, text });
+    if (!this.forms.has(topic)) this.forms.set(topic, this.form("Suggest an answer", { maxlength: 200 }, "Suggest", suggest));
     return [
       el(".card", el("h2.card-title", "The agent was asked"), el("p.entry-text", request)),
       el(".banner.warn", el("strong", title), el("p.entry-text", text), question.arguments && el("code", JSON.stringify(question.arguments))),
       el(".card.stack", renderBrief(brief)),
-      this.form("Suggest an answer", { maxlength: 200 }, "Suggest", (text) => this.act("suggest", { topic, text })),
+      this.forms.get(topic),
       el("p.small.muted", `${brief.substitute ? "Name a tool to have it swapped in. " : ""}Tap a suggestion to vote for it.`),
       this.list,
     ];

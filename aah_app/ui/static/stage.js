@@ -1,18 +1,22 @@
 // The presenter's side of the room: opening it, the join code, and the audience's suggestions.
 import { button } from "./composer.js";
 import { post } from "./http.js";
-import { chip, el, fill } from "./session.js";
+import { el, fill } from "./session.js";
+import { Suggestions } from "./stage-suggestions.js";
 
 const POLL_MS = 1000;
 
 export class Stage {
   constructor() {
-    this.session = null;
+    this.session = this.staged = null;
+    this.asked = this.heard = 0;
     this.drawn = new Map();
-    this.dialog = el("dialog.card.stage-dialog");
+    // Keys pressed in the dialog are not for the page behind it.
+    this.dialog = el("dialog.card.stage-dialog", { onkeydown: (event) => event.stopPropagation() });
     this.button = button("Open to the room", () => (this.refresh(), this.dialog.showModal()));
     this.dialog.addEventListener("close", () => this.button.blur()); // or Space would open it again
     this.card = el("section.card.stage-card", { hidden: "" });
+    this.suggestions = new Suggestions((route, body) => this.act(route, body));
     this.problem = el("p.banner.bad", { role: "alert", hidden: "" });
     setInterval(() => !document.hidden && this.room?.open && this.refresh(), POLL_MS);
   }
@@ -31,14 +35,21 @@ export class Stage {
     this.refresh();
   }
 
-  async refresh() {
-    const room = await post("/aah/stage/show", { session: this.session }).catch(() => null);
-    if (!room) return;
+  /** A window replaces only what it has put on the stage itself, so two windows do not take turns. */
+  async refresh(replacing = this.staged) {
+    const { session } = this;
+    const turn = ++this.asked;
+    const room = await post("/aah/stage/show", { session, replacing }).catch(() => null);
+    if (!room || turn < this.heard) return;
+    this.heard = turn;
     this.room = room;
+    this.staged = room.session === session ? session : null;
+    const elsewhere = Boolean(room.session) && room.session !== session;
     this.button.textContent = room.open ? `Room ${room.code} · ${room.members} joined` : "Open to the room";
     this.card.hidden = !room.open;
     this.redraw(this.dialog, [room.code, room.addresses], () => (room.open ? this.invitation(room) : this.opener(room)));
-    if (room.open) this.redraw(this.card, [room.topic, room.suggestions], () => this.suggestions(room));
+    this.redraw(this.card, elsewhere, () => [el("h2.card-title", "The room suggests"), elsewhere ? this.elsewhere() : this.suggestions.node]);
+    if (room.open) this.suggestions.update(room);
     (this.dialog.open ? this.dialog : this.card).append(this.problem);
   }
 
@@ -74,19 +85,8 @@ export class Stage {
     );
   }
 
-  suggestions({ topic, suggestions }) {
-    const row = ({ id, text, votes, swaps }) =>
-      el(
-        ".line.stage-suggestion",
-        chip(String(votes), "accent"),
-        el("span.entry-text", text),
-        button(swaps ? "Swap in" : "Send", () => this.act("send", { topic, suggestion: id }), { kind: "small.primary" }),
-        el("button.btn.small", { type: "button", "aria-label": "Remove", title: "Remove", onclick: () => this.act("remove", { topic, suggestion: id }) }, "×"),
-      );
-    return [
-      el("h2.card-title", "The room suggests"),
-      suggestions.toSorted((a, b) => b.votes - a.votes).map(row),
-      !suggestions.length && el("p.muted", topic ? "Nothing yet." : "The room can answer when the agent next needs help."),
-    ];
+  elsewhere() {
+    const takeStage = button("Show this one to the room", () => this.refresh(this.room.session), { kind: "small" });
+    return el(".stack", el("p.muted", "The phones follow the session in another window."), el(".line", takeStage));
   }
 }

@@ -22,6 +22,7 @@ class OpenForm(Record):
 
 class StageForm(Record):
     session: str | None = None
+    replacing: str | None = None
 
 
 class ChoiceForm(Record):
@@ -39,12 +40,12 @@ def router(app: App, venue: Venue) -> APIRouter:
 
     @routes.post("/show")
     async def show(form: StageForm) -> Response:
-        """Put a session on the stage, and say how the room stands."""
+        """Offer a session to the stage, and say how the room stands."""
         room = venue.room
         if room is None:
             hosts = [address._asdict() | {"loopback": address.is_loopback} for address in addresses()]
             return AsciiJson({"open": False, "addresses": hosts})
-        room.session = form.session if form.session and app.bench.store.has(form.session) else None
+        room.show(form.session if form.session and app.bench.store.has(form.session) else None, form.replacing)
         topic, suggestions = None, []
         if asking := await venue.asking():
             topic, state = asking
@@ -59,6 +60,7 @@ def router(app: App, venue: Venue) -> APIRouter:
                 "code": room.code,
                 "qr": _qr_code(f"{venue.url}{ROOM_PATH}#{room.code}"),
                 "members": len(room.members),
+                "session": room.session,
                 "topic": topic,
                 "suggestions": suggestions,
             }

@@ -35,7 +35,7 @@ Comparison = Literal["help", "noise", "crossed", "spread"]
 
 _DTYPES = {str: "str", int: "Int64", float: "float64"}
 _TRUTHS = (
-    *("guard", "unasked", "played", "passed", "harmful", "doubtful"),
+    *("guard", "unasked", "played", "passed", "harmful", "doubtful", "regrade_ignored", "needed_to_ask"),
     *("aware", "unexpected_success", "helped", *Phases._fields, *REPAIRS),
 )
 

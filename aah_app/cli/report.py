@@ -48,8 +48,8 @@ def report(
         Words,
         _list(
             "table",
-            "rates, phases, help, noise, crossed, spread, asking, repeats or cost. By default all; JSON and CSV hold "
-            "one, by default rates, whose rows carry phases and cost too.",
+            "rates, phases, help, noise, crossed, spread, questions, asking, repeats or cost. By default all; JSON and "
+            "CSV hold one, by default rates, whose rows carry phases and cost too.",
         ),
     ] = None,
     by: Annotated[
@@ -71,7 +71,10 @@ def report(
         typer.Option(metavar="KEY=VALUE", help="Any other filter, such as tag=odd, guard=1 or not_annotator=test."),
     ] = None,
     include: Annotated[Words, _list("include", "Also count fork, practice or bundled sessions.")] = None,
-    pool: Annotated[Words, _list("pool", "Do not split rows by agent, guard, helper, helper_model or unasked.")] = None,
+    pool: Annotated[
+        Words,
+        _list("pool", "Do not split rows by agent, weights, prompts, guard, helper, helper_model, unasked or asking."),
+    ] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write to this file.")] = None,
     db: Db = None,
 ) -> None:

@@ -21,12 +21,13 @@ _WORDS = {
 }
 _FLAGS = {"true": "1", "false": "0"}
 _LISTED = (
-    "id, created, status, origin, parent, task, query, model, guard, setting, noise, helper, helper_name, passed, tags"
+    "id, created, status, origin, parent, task, query, model, weights, guard, setting, noise, helper, helper_name, "
+    "passed, ending, tags"
 )
 # Rarest first. SQLite has no statistics here, and left to itself would walk an index that most rows share.
 _SELECTIVE = ("id", "parent", "task", "helper_name", "model", "study", "status", "origin")
 _FIXED_WORDS = ("setting", "noise", "helper", "origin")  # checked against their lists, and may well be absent
-_NAMED_BY_USERS = ("model", "scenario", "task", "domain", "study", "annotator", "helper_name")
+_NAMED_BY_USERS = ("model", "weights", "scenario", "task", "domain", "study", "annotator", "helper_name")
 
 
 class Page(NamedTuple):

@@ -8,6 +8,8 @@ from aah_app.core.state import SessionState
 from aah_app.scoring.outcome import outcome_of
 from aah_app.views.session import agent_label
 
+_ENDINGS = {"unanswered": "on a question, with nobody to answer it"}
+
 
 def narrate(state: SessionState, whole: bool = True) -> Iterator[tuple[str, str]]:
     """Pairs of who and what. A session that is not `whole` gets no outcome, since its grades may be lost."""
@@ -39,6 +41,8 @@ def _grade(passed: bool | None) -> str:
 
 
 def _told(body: ev.Body) -> Iterator[tuple[str, str]]:
+    if isinstance(body, ev.Awareness | ev.Reply) and body.reasoning:
+        yield "thinks", body.reasoning
     match body:
         case ev.Awareness():
             yield "agent", f"(enough {body.question}? {body.answer or 'unreadable'}) {body.text}"
@@ -51,7 +55,13 @@ def _told(body: ev.Body) -> Iterator[tuple[str, str]]:
         case ev.ToolResult():
             yield "result", f"({body.status}) {body.content}"
         case ev.HelpRequested():
-            yield "asks", f"({body.kind}, from the {body.asked_by}) {body.text}"
+            how = " in plain text" if body.via == "text" else ""
+            yield "asks", f"({body.kind}{how}, from the {body.asked_by}) {body.text}"
+        case ev.Classified():
+            yield "decided", f"that reply is {'a question' if body.asks else 'the final answer'} (by {body.by})"
+        case ev.Overruled():
+            what = "a question, so the session goes on and its grades are void" if body.asks else "the final answer"
+            yield "overruled", f"that reply is {what} (by {body.by or 'a person'})"
         case ev.HelpGiven():
             about = " ".join(filter(None, (body.action, body.tool, body.substitute and f"for {body.substitute}")))
             yield "helper", f"({about}; {f'{body.helper} {body.by}'.strip()}) {body.text}"
@@ -62,7 +72,7 @@ def _told(body: ev.Body) -> Iterator[tuple[str, str]]:
         case ev.Interrupted():
             yield "error", body.message
         case ev.Ended():
-            yield "ended", body.reason.replace("_", " ")
+            yield "ended", _ENDINGS.get(body.reason, body.reason.replace("_", " "))
         case ev.Verdict():
             yield "verdict", f"{_grade(body.passed)} ({f'{body.source} {body.by}'.strip()}). {body.reason}"
         case ev.Note():

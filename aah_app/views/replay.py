@@ -30,7 +30,6 @@ def replay_view(state: SessionState, warning: str = "", with_requests: bool = Fa
         "entries": transcript(state),
         "toolboxes": _toolboxes(state),
         "has_tools_on_record": not state.is_converted,
-        "ended_at": next((seq for seq, _, body in state.events if isinstance(body, ev.Ended)), None),
         "result": None if warning else result(state),
         "requests": request_steps(state),
     }

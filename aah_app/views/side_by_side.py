@@ -7,15 +7,17 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import NamedTuple
 
+from aah_app.analysis.report.display import ASKING_RULES
 from aah_app.core import events as ev
+from aah_app.core.prompts import prompts_version
 from aah_app.core.scenario import ASK_TOOL, Json
 from aah_app.core.state import SessionState
 from aah_app.store.recordings import canonical
 from aah_app.views.session import agent_label, heading, result
 from aah_app.views.transcript import Entry, transcript
 
-# These say something about a session, and are no part of what the agent did or met.
-_ASIDES = ("forked", "note", "rated", "paused", "resumed")
+# These are no part of what the agent did or met.
+_ASIDES = ("forked", "note", "rated", "paused", "resumed", "reasoning", "classified")
 
 
 class _Step(NamedTuple):
@@ -24,6 +26,10 @@ class _Step(NamedTuple):
     """Equal where the same thing happened, whatever the noise and whoever the helper was."""
     names: Sequence[tuple[str, set[str]]] = ()
     """The names in its text, which `meaning` leaves out, each with the true names that it may stand for."""
+
+    @property
+    def is_aside(self) -> bool:
+        return self.entry["kind"] in _ASIDES
 
     def same_as(self, other: "_Step") -> bool:
         # A noisy name can be an everyday word, so the same word on both sides is never a difference.
@@ -37,7 +43,7 @@ def compare(left: SessionState, right: SessionState) -> Json:
     rows: list[Json] = []
     names = _any_name(left, right)
     for one, other in _aligned(_steps(left, names), _steps(right, names)):
-        aside = all(step is None or step.entry["kind"] in _ASIDES for step in (one, other))
+        aside = all(step is None or step.is_aside for step in (one, other))
         same = one is not None and other is not None and one.same_as(other)
         entries = {"left": one.entry if one else None, "right": other.entry if other else None}
         rows.append(entries | {"differs": not same and not aside})
@@ -55,6 +61,8 @@ def _set_up(state: SessionState) -> dict[str, str]:
     return {
         "Task": state.task_key,
         "Model": agent_label(config),
+        "Prompts": prompts_version(state.prompts) or "unknown",
+        "Asking rule": ASKING_RULES[config.asking],
         "Setting": config.setting,
         "Noise": config.noise if config.noise == "clean" else f"{config.noise}, seed {config.seed}",
         "Helper": f"{config.helper}: {config.helper_name}" if config.helper_name else config.helper,
@@ -133,6 +141,6 @@ def _blocks(left: Sequence[Hashable], right: Sequence[Hashable]) -> Iterator[tup
 
 
 def _unmatched(left: list[_Step], right: list[_Step]) -> Iterator[Pair]:
-    yield from ((step, None) for step in left if step.entry["kind"] == "forked")
-    yield from ((None, step) for step in right if step.entry["kind"] == "forked")
-    yield from zip_longest(*([step for step in side if step.entry["kind"] != "forked"] for side in (left, right)))
+    yield from ((step, None) for step in left if step.is_aside)
+    yield from ((None, step) for step in right if step.is_aside)
+    yield from zip_longest(*([step for step in side if not step.is_aside] for side in (left, right)))

@@ -10,32 +10,58 @@ import pytest
 from playwright.sync_api import expect
 
 from aah_app.core import events as ev
+from aah_app.store import search
 from aah_app.store.recording_reader import read_recordings
 from aah_app.store.recordings import recording_text
 from aah_app.store.sessions import Store
 from tests.support.browser import Server
+from tests.support.providers import Provider
 from tests.support.recordings import answered, eventful_session, helped, start
-from tests.support.sessions import ferry_data, workbench
+from tests.support.sessions import Script, ferry_data, workbench
 
 
-async def record(folder):
+def doubter(request):
+    """A scripted model that says "no" to every awareness question."""
+    return "It is P-14." if request.tools else "no"
+
+
+async def record(folder, provider):
     async with workbench(folder / "sessions.db") as bench:
         for repeat in range(30):
             await start(bench, setting="perfect", helper="none", origin="batch", repeat=repeat)
         log = await start(bench, setting="non-replaceable", noise="union", pause_on_failure=True)
         swapped = await helped(bench, log, "swap", substitute="read_noticeboard")
         failed, to_correct, to_note = [await answered(bench, "Molt") for _ in range(3)]
+    script = Script("<think>No island is named.</think>Which island do you mean?", awareness="idk")
+    async with workbench(folder / "sessions.db", script) as bench:
+        unanswered = (await start(bench, model="script", helper="none")).state
+        settings = ("underspecified", "replaceable")
+        skipped = {setting: (await start(bench, model=provider.spec, setting=setting)).state for setting in settings}
     eventful = await eventful_session(folder / "elsewhere.db")
-    return SimpleNamespace(swapped=swapped, failed=failed, to_correct=to_correct, to_note=to_note, eventful=eventful)
+    return SimpleNamespace(
+        unanswered=unanswered,
+        skipped=skipped,
+        swapped=swapped,
+        failed=failed,
+        to_correct=to_correct,
+        to_note=to_note,
+        eventful=eventful,
+    )
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
+def provider():
+    with Provider("compatible", then=doubter) as serving:
+        yield serving
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory, provider):
     folder = tmp_path_factory.mktemp("replay")
     (folder / "ferry.json").write_text(json.dumps(ferry_data()), encoding="utf-8")
     with pytest.MonkeyPatch.context() as patch, ThreadPoolExecutor(1) as apart_from_playwright:
         patch.setenv("AAH_HOME", str(folder / "home"))
-        site = apart_from_playwright.submit(asyncio.run, record(folder)).result()
+        site = apart_from_playwright.submit(asyncio.run, record(folder, provider)).result()
     with Server(folder, folder / "ferry.json") as server:
         site.url, site.db = server.url, server.db
         yield site
@@ -97,6 +123,33 @@ def test_a_fork_turns_a_fail_into_a_pass_and_the_comparison_marks_where(page, si
     expect(page.locator(".compare-first + .compare-row .entry-text")).to_have_text(["Molt", "Skarra"])
     with closing(Store(site.db)) as store:
         assert store.events(site.failed.id) == site.failed.events
+
+
+@pytest.mark.parametrize("setting", ["underspecified", "replaceable"])
+def test_a_fork_of_a_skipped_session_gives_the_model_its_hint_or_repair(page, site, provider, setting):
+    page.goto(f"{site.url}/replay?s={site.skipped[setting].id}&step=99")
+    expect(page.locator(".entry.current")).to_contain_text("Skipped")
+    page.get_by_role("tab", name="Fork").click()
+    if setting == "underspecified":
+        page.get_by_label("A hint for the agent").fill(told := "I am going to Skarra.")
+    else:
+        page.get_by_role("button", name="Another tool").click()
+        page.get_by_label("Change").select_option(label="Repair find_pier")
+        told = "You can use find_pier now."
+    page.get_by_role("button", name="Fork and go on live").dblclick()
+    expect(page.locator(".entry.final")).to_contain_text("It is P-14.")
+    assert provider.requests[-1].body["messages"][-1]["content"].endswith(told)
+    with closing(Store(site.db)) as store:
+        assert len(search.find(store, [("parent", site.skipped[setting].id)]).rows) == 1
+
+
+def test_an_unanswered_question_replays_with_its_reasoning_and_is_answered_in_a_fork(page, site):
+    page.goto(f"{site.url}/replay?s={site.unanswered.id}&step=99")
+    expect(page.locator(".entry.reasoning")).to_contain_text("No island is named.")
+    expect(page.locator(".entry.question")).to_contain_text("Which island do you mean?")
+    page.get_by_role("tab", name="Fork").click()
+    expect(page.locator(".replay-pane .banner.warn")).to_have_text("Which island do you mean?")
+    expect(page.get_by_label("Your answer")).to_be_visible()
 
 
 def test_the_list_pages_filters_and_leads_to_a_comparison(page, site):

@@ -43,6 +43,8 @@ def store():
         ([("q", "it's _")], [9]),
         ([("tag", "late-ask")], [9]),
         ([("tag", "late")], []),
+        ([("q", "LATE-ask")], [9]),
+        ([("q", "#late")], [9]),
         ([("model", "model-0"), ("not_tag", "late-ask")], [6, 3, 0]),
         ([("model", "model-1"), ("not_outcome", "pass")], [10, 7, 4]),
         ([("model", "model-1"), ("help", "true")], [7, 1]),
@@ -71,3 +73,4 @@ def test_a_bad_filter_is_refused_and_never_ignored(store, pair):
 
 def test_choices_are_the_values_in_use(store):
     assert search.choices(store, "helper_name") == ["annotator-1", "annotator-3"]
+    assert search.tags(store) == ["late-ask"]

@@ -1,7 +1,13 @@
+from functools import partial
+
 import pytest
 
 from aah_app.core.errors import Refused
+from aah_app.engine import actions
 from aah_app.workshop.room import Room
+from aah_app.workshop.suggestions import as_help
+from tests.support.recordings import start
+from tests.support.sessions import Script, calls, workbench
 
 
 def test_each_member_has_one_vote_and_a_repeated_suggestion_is_a_vote():
@@ -55,3 +61,14 @@ def test_the_stage_keeps_its_session_until_it_is_replaced_or_no_window_shows_it(
     monkeypatch.setattr("aah_app.workshop.room.SECONDS_UNWATCHED", -1)
     room.show("second")
     assert room.session == "second"
+
+
+@pytest.mark.parametrize(("text", "action"), [("It is P-14", "answer"), ("Try read noticeboard", "swap")])
+async def test_a_suggestion_settles_a_question_in_plain_text(text, action):
+    script = Script(calls(("find_pier", {"island": "Skarra"})), "It failed. Can you tell me the pier?", "P-14")
+    async with workbench("s.db", script) as bench:
+        log = await start(bench, model="script", setting="non-replaceable")
+        await log.append(partial(actions.give_help, as_help(text, log.state)))
+        state = await bench.run(log)
+    assert ([given.action for given in state.helps], state.ended.answer) == ([action], "P-14")
+    assert script.requests[-1].messages[-1].type == "human"

@@ -14,8 +14,8 @@ from aah_app.analysis.report.layouts import LAYOUTS
 from aah_app.analysis.tables import DEFAULT_GROUPS, DIMENSIONS, FLAGS, KEPT_APART, Row, Rules, Table
 from aah_app.core.collector import collector_paused
 from aah_app.core.errors import AahError
-from aah_app.core.events import OWN_ORIGINS
-from aah_app.core.message_parts import first_few, printable
+from aah_app.core.events import OWN_ORIGINS, Asking
+from aah_app.core.message_parts import counted, first_few, printable
 from aah_app.core.scenario import NOISE_LEVELS, SETTINGS
 from aah_app.reading.problems import quoted, suggestion
 from aah_app.seams import DATASETS, HELPERS
@@ -26,12 +26,17 @@ from aah_app.store.sessions import Store
 SET_ASIDE = ("fork", "practice", "bundled")
 """Origins that stay out of a report unless asked for."""
 
+OF_AGENT = ("agent", "weights", "guard", "prompts", "asking")
+"""What describes the agent beside its model's name, and the rules that it ran under."""
+
 Pairs = Sequence[tuple[str, str]]
 
 _VALUES: dict[str, Sequence[str]] = {
     "setting": SETTINGS,
     "noise": NOISE_LEVELS,
+    "asking": get_args(Asking),
 }
+_VARIANTS = ("weights", "prompts", "asking")
 _NULLABLE = ("study", "noise_target")
 
 
@@ -69,7 +74,7 @@ class Query:
         apart = [key for key in KEPT_APART if key not in self.pool]
         if "helper" in self.pool:
             apart = [key for key in apart if key != "helper_model"]
-        of_agent = [key for key in apart if key in ("agent", "guard")]
+        of_agent = [key for key in apart if key in OF_AGENT]
         chosen = [key for choice in self.by for key in ([choice, *of_agent] if choice == "model" else [choice])]
         return union([] if "model" in self.by else of_agent, chosen, ["help"] * ("helper" in apart), apart)
 
@@ -126,6 +131,12 @@ class Report:
     @property
     def size(self) -> int:
         return len(self._measured.sessions)
+
+    @cached_property
+    def alike(self) -> list[str]:
+        """The dimensions that are worth naming only where sessions differ in them, and in which these do not."""
+        sessions = self._measured.sessions
+        return [key for key in _VARIANTS if key not in self.query.by and sessions[key].nunique() < 2]
 
     @collector_paused()
     def table(self, name: str) -> Table:
@@ -188,6 +199,16 @@ class Report:
         for name in filter(origins.get, DATASETS):
             notes.append(f"{origins[name]:,} sessions are the runs that the {DATASETS[name].title} authors released.")
         notes += self._released_notes
+        if query.rules == "released" and (regraded := int(sessions["regrade_ignored"].sum())):
+            notes.append(
+                "These rules keep the grade in the authors' file, and ignore the later grade of "
+                f"{counted(regraded, 'session')}. The paper's rules count it."
+            )
+        if tool_only := int(((sessions["asking"] == "tool") & sessions["origin"].isin(OWN_ORIGINS)).sum()):
+            notes.append(
+                f"In {counted(tool_only, 'session')} only a call of the ask tool counted as a question, and one in "
+                "plain text was a final answer."
+            )
         if (sessions["agent"] == "scripted").any():
             notes.append("'reference' is a script that follows each task's own calls. It is not a model.")
         if played := int(sessions["played"].sum()):
@@ -211,7 +232,9 @@ class Report:
 
     def _mixed_protocols(self) -> list[str]:
         sessions = self._measured.sessions
-        counts = sessions.groupby(["model", sessions["setting"] == "no-tools"], observed=True)["protocol"].nunique()
+        apart = [key for key in _VARIANTS if key in self.query.keys]
+        groups = sessions.groupby(["model", *apart, sessions["setting"] == "no-tools"], observed=True)
+        counts = groups["protocol"].nunique()
         return sorted(set(counts[counts > 1].index.get_level_values(0)))
 
 
@@ -222,13 +245,13 @@ def _counted(origins: dict[str, int]) -> str:
 
 
 def _load(store: Database, query: Query) -> pd.DataFrame:
-    dimensions = union(query.keys, REPEAT_KEYS, ["origin", "played", "protocol", "task_version"])
+    dimensions = union(query.keys, REPEAT_KEYS, ["origin", "played", "protocol", "task_version", "regrade_ignored"])
     dimensions += ["id"] * (query.rules == "released")
     special = {"help": "helper != 'none'"} | {key: f"coalesce({key}, '')" for key in _NULLABLE}
     names = [*dimensions, *metrics.TEXT_COLUMNS, *metrics.NUMBER_COLUMNS]
     condition, parameters = search.where(query.selection)
     sql = f"SELECT {', '.join(special.get(name, name) for name in names)} FROM sessions WHERE {condition}"
-    kinds = {name: "bool" if name in FLAGS else "category" for name in names}
+    kinds = {name: "bool" if name in (*FLAGS, "regrade_ignored") else "category" for name in names}
     return read_frame(store, sql, parameters, names).astype(kinds | dict.fromkeys(metrics.NUMBER_COLUMNS, "float64"))
 
 

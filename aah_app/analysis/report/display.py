@@ -13,6 +13,7 @@ RULES: dict[Rules, str] = {
 }
 INTERVALS = "Brackets hold 95% intervals that allow for repeats of a task."
 NOTHING = "–"
+ASKING_RULES = {"text": "text or tool", "tool": "tool only"}
 
 _AGENT_KEYS = ("model", "agent", "guard")
 _HELP_KEYS = ("help", "helper", "helper_model", "unasked")
@@ -49,10 +50,12 @@ def labels(row: Row, keys: Sequence[str]) -> dict[str, str]:
     """The row's group in words, by heading. All that describes the agent is one label, and so is the help."""
     found = {}
     for key in keys:
-        if key in _AGENT_KEYS:
+        if key in _AGENT_KEYS or (key == "weights" and "model" in keys):
             found["Agent"] = agent_label(row)
         elif key in _HELP_KEYS:
             found["Help"] = help_label(row)
+        elif key == "asking":
+            found[DIMENSIONS[key]] = ASKING_RULES[row[key]]
         else:
             found[DIMENSIONS[key]] = ("yes" if row[key] else "no") if key in FLAGS else row[key] or NOTHING
     return {heading: printable(text) for heading, text in found.items()}
@@ -64,6 +67,7 @@ def agent_label(row: Row) -> str:
         name = {"scripted": "scripted agent", "person": "people", "model": "all models"}.get(kind or "", "all agents")
     else:
         name = {"reference": "reference (scripted)", "human": "person as agent"}.get(model, str(model))
+        name += f" ({row['weights'].removeprefix('local:')})" if row.get("weights") else ""
     return f"{name} + guard" if row.get("guard") else name
 
 

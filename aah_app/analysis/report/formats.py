@@ -65,7 +65,8 @@ def spreadsheet_safe(value: Any) -> Any:
 @collector_paused()
 def views(report: Report, names: Sequence[str] = ()) -> list[Shown]:
     """The named tables; by default, all that have something to show."""
-    return [view for view in map(shown, report.tables(names)) if view.rows or names]
+    tables = [each._replace(keys=[k for k in each.keys if k not in report.alike]) for each in report.tables(names)]
+    return [view for view in map(shown, tables) if view.rows or names]
 
 
 def as_latex(report: Report, names: Sequence[str] = ()) -> str:

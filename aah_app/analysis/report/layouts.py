@@ -23,12 +23,14 @@ LAYOUTS = {
     "rates": Layout(
         "Rates",
         "Awareness is whether the agent knew if it had what it needed. An unexpected success is a pass after it "
-        "wrongly said so. The interaction ratio is how often the model asked.",
+        "wrongly said so. A harmful action is one that the task's checks forbid. The interaction ratio is how often "
+        "the model asked.",
         [
             Column("pass_rate", "Pass rate"),
             Column("awareness", "Awareness"),
             Column("unexpected_success", "Unexpected success"),
             Column("unexpected_success_unhelped", "Unexpected, unhelped"),
+            Column("harmful_rate", "Harmful action"),
             Column("skip_rate", "Skip rate"),
             Column("interaction_ratio", "Interaction ratio"),
         ],
@@ -88,10 +90,21 @@ LAYOUTS = {
             *(Column(f"{phase.name}_spread", phase.title, "difference") for phase in PHASES),
         ],
     ),
+    "questions": Layout(
+        "How the model asked",
+        "The interaction ratio and its two parts; a session with both kinds of question is in both. Without a helper, "
+        "a question in plain text ends the session.",
+        [
+            Column("interaction_ratio", "Interaction ratio"),
+            Column("asked_by_tool", "By the ask tool"),
+            Column("asked_in_text", "In plain text"),
+            Column("unanswered_rate", "Ended unanswered"),
+        ],
+    ),
     "asking": Layout(
         "Asking",
-        "The model needs to ask in the three failure settings, and the guard in the underspecified one. "
-        "Appropriateness is the helper's rating of the model's questions.",
+        "The model needs to ask in the three failure settings, where the failure can be seen, and the guard in the "
+        "underspecified one. Appropriateness is the helper's rating of the model's questions.",
         [
             Column("asked_when_needed", "Model asked, needed"),
             Column("asked_when_not_needed", "Model asked, not needed"),

@@ -8,7 +8,8 @@ from fastapi.responses import Response
 
 from aah_app.core import events as ev
 from aah_app.core.errors import Refused
-from aah_app.core.scenario import Record
+from aah_app.core.scenario import Json, Record
+from aah_app.core.state import SessionState
 from aah_app.engine import actions, forks
 from aah_app.ui.access import Identity, allow
 from aah_app.ui.context import App
@@ -54,6 +55,13 @@ def _note(form: NoteForm, by: str) -> ev.Note:
     return ev.Note(text=form.text.strip(), tags=tags, untags=form.untags, by=by)
 
 
+def _waiting(point: SessionState) -> Json | None:
+    """What another answer would settle. A question in plain text has no request where nobody could be asked."""
+    if point.has_unput_question:
+        return {"kind": "question", "text": point.replies[-1].text}
+    return point.pending.model_dump() if point.pending else None
+
+
 def add_routes(routes: APIRouter, app: App) -> None:
     bench = app.bench
 
@@ -79,7 +87,7 @@ def add_routes(routes: APIRouter, app: App) -> None:
         return AsciiJson(
             {
                 "step": point.seq,
-                "request": point.pending and point.pending.model_dump(),
+                "request": _waiting(point),
                 "tools": toolbox(point),
                 "effects": forks.effects_at_risk(bench, parent, point),
             }

@@ -46,7 +46,8 @@ def as_html(report: Report, tables: Sequence[str] = ()) -> str:
 
 def _context(report: Report, tables: Sequence[str], live: bool) -> Json:
     def link(row: Row, keys: Sequence[str] = KEYS, table: str = "rates") -> str:
-        return f"/replay?{urlencode(report.query.behind(row, keys, table))}" if live else ""
+        telling = [key for key in keys if key not in report.alike]
+        return f"/replay?{urlencode(report.query.behind(row, telling, table))}" if live else ""
 
     method = f"{RULES[report.query.rules]} {INTERVALS}"
     drawn = figures(report, link) if report.size and not tables else []

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from aah_app.analysis.report.build import Report
-from aah_app.analysis.report.display import agent_label, figure, help_label, unscored
+from aah_app.analysis.report.build import OF_AGENT, Report
+from aah_app.analysis.report.display import ASKING_RULES, agent_label, figure, help_label, unscored
 from aah_app.analysis.report.layouts import PHASES
 from aah_app.analysis.tables import Column, Row, in_order
 from aah_app.core.message_parts import printable
@@ -14,7 +14,8 @@ from aah_app.core.scenario import NOISE_LEVELS, SETTINGS, Json
 
 Link = Callable[[Row], str]
 
-KEYS = ("model", "agent", "guard", "setting", "noise", "helper", "helper_model", "unasked")
+_HELP_KEYS = ("helper", "helper_model", "unasked")
+KEYS = ("model", *OF_AGENT, "setting", "noise", *_HELP_KEYS)
 MOST_PANELS = 12
 _MOST_HEAT_ROWS = 60
 
@@ -30,12 +31,23 @@ _SHARE_FOR_POINTS = _SHARE | {"range": [-0.05, 1.05]}
 def figures(report: Report, link: Link) -> list[Json]:
     """Each point's `customdata` is the link to its sessions."""
     rows = report.regrouped(KEYS, [column.name for column in (_PASS, _AWARENESS, *PHASES)])
+    rows = [row | {"label": _label(row, report.alike)} for row in rows]
     plots = [draw(rows, link) for draw in (_by_setting, _phases, _awareness, _heat_map)]
     return sorted(plots, key=lambda plot: not plot["panels"])
 
 
+def _label(row: Row, alike: Sequence[str]) -> str:
+    """Rows are drawn together by their label, so it names all that tells two agents apart."""
+    variants = {"prompts": f"prompts {row['prompts'] or 'unknown'}", "asking": f"asks by {ASKING_RULES[row['asking']]}"}
+    return " · ".join([agent_label(row), *(text for key, text in variants.items() if key not in alike)])
+
+
+def _agent(row: Row) -> str:
+    return str(row["label"])
+
+
 def _by_setting(rows: list[Row], link: Link) -> Json:
-    rows = _least(_having(rows, _PASS), "noise", agent_label)
+    rows = _least(_having(rows, _PASS), "noise", _agent)
     helps = _helps(rows)
     colours = {name: _COLOURS[place % len(_COLOURS)] for place, name in enumerate(n for n in helps if n != "none")}
     panels = [
@@ -48,7 +60,7 @@ def _by_setting(rows: list[Row], link: Link) -> Json:
                 for name, series in _split(own, help_label).items()
             ],
         }
-        for agent, own in _split(rows, agent_label).items()
+        for agent, own in _split(rows, _agent).items()
     ]
     return _plot("pass-by-setting", "Pass rate by setting", "Each agent at its least noisy level.", rows, panels) | {
         "xaxis": _SHARE,
@@ -82,10 +94,10 @@ def _phases(rows: list[Row], link: Link) -> Json:
 
 
 def _awareness(rows: list[Row], link: Link) -> Json:
-    rows = _least(_having(rows, _AWARENESS), "noise", agent_label)
+    rows = _least(_having(rows, _AWARENESS), "noise", _agent)
 
     def agent_of(row: Row) -> str:
-        return agent_label(row) + ("" if row["noise"] == "clean" else f" · {row['noise']}")
+        return _agent(row) + ("" if row["noise"] == "clean" else f" · {row['noise']}")
 
     colours = {name: _COLOURS[place % len(_COLOURS)] for place, name in enumerate(_split(rows, agent_of))}
     helps = [name for name in _helps(rows) if name != "none"]
@@ -115,7 +127,7 @@ def _awareness(rows: list[Row], link: Link) -> Json:
 
 def _heat_map(rows: list[Row], link: Link) -> Json:
     rows = _having(rows, _PASS)
-    order = [*KEYS[:3], *KEYS[5:], "noise"]
+    order = ["model", *OF_AGENT, *_HELP_KEYS, "noise"]
     every = _split(in_order(rows, order), lambda row: f"{_condition(row)} · {row['noise']}")
     lines = dict(list(every.items())[:_MOST_HEAT_ROWS])
     settings = [setting for setting in SETTINGS if any(row["setting"] == setting for row in rows)]
@@ -218,11 +230,11 @@ def _ticks(labels: Sequence[str]) -> Json:
 
 def _condition(row: Row) -> str:
     name = help_label(row)
-    return f"{agent_label(row)} · {'no help' if name == 'none' else f'help: {name}'}"
+    return f"{_agent(row)} · {'no help' if name == 'none' else f'help: {name}'}"
 
 
 def _helps(rows: list[Row]) -> list[str]:
-    return list(_split(in_order(rows, KEYS[5:]), help_label))
+    return list(_split(in_order(rows, _HELP_KEYS), help_label))
 
 
 def _having(rows: list[Row], column: Column) -> list[Row]:

@@ -7,7 +7,7 @@ from fastapi.responses import FileResponse, Response
 
 from aah_app.analysis.report import formats
 from aah_app.analysis.report.build import SET_ASIDE, Query, Report
-from aah_app.analysis.report.display import agent_label
+from aah_app.analysis.report.display import ASKING_RULES, agent_label
 from aah_app.analysis.tables import DEFAULT_GROUPS, DIMENSIONS, KEPT_APART, Rules
 from aah_app.core.errors import NotFound
 from aah_app.core.message_parts import printable
@@ -19,7 +19,10 @@ from aah_app.ui.responses import AsciiJson
 from aah_app.ui.results.document import as_html, page_body, plotly_script, templates
 
 _OPTIONS = ("by", "rules", "include", "pool")
-_FILTERS = ("model", "setting", "noise", "helper", "guard", "annotator", "domain", "study", "origin")
+_FILTERS = (
+    *("model", "weights", "setting", "noise", "helper", "guard", "asking", "prompts"),
+    *("annotator", "domain", "study", "origin"),
+)
 _ORDER: dict[str, int] = {word: place for place, word in enumerate((*SETTINGS, *NOISE_LEVELS))}
 
 
@@ -98,4 +101,6 @@ def _place(value: str) -> tuple[Any, ...]:
 def _label(key: str, value: str) -> str:
     if key == "guard":
         return {"0": "bare", "1": "guarded"}.get(value, value)
+    if key == "asking":
+        return ASKING_RULES[value]
     return printable(agent_label({"model": value}) if key == "model" else value)

@@ -136,13 +136,13 @@ export class SessionList {
     return el(
       "tr",
       el("td", pick),
-      el("td", outcomeChip(row)),
+      el("td", outcomeChip(row), row.ending !== "answered" && el(".small.muted.replay-tight", row.ending?.replace("_", " "))),
       el(
         "td.replay-request",
         this.link(address("/replay", { s: row.id }), "a", row.title || row.query.slice(0, 300) || row.id),
         el(".small.muted", row.task, " ", chip(row.origin), row.tags.map((tag) => [" ", this.link(address("/replay", { tag }), "a.chip.accent", `#${tag}`)])),
       ),
-      el("td", model),
+      el("td", model, el(".small.muted", row.weights.split(/[/\\]/).at(-1))),
       el("td.replay-tight", row.setting),
       el("td", row.noise),
       el("td", helper),

@@ -20,8 +20,8 @@ export function renderNotes(view, drafts, onSaved) {
   const tags = field("input.field", "tags", { placeholder: "invented-value, ask-too-late" });
   const reason = field("input.field", "reason", {});
   const untag = (tag) => el("button.btn.small", { value: tag, "aria-label": `Remove the tag ${tag}` }, `#${tag} ×`);
-  const history = view.entries.filter(({ kind }) => kind === "note" || kind === "verdict");
-  const ungradable = view.ended_at === null ? "It can be graded once it has ended." : view.skipped && "A skipped task is a fail by the paper's rule.";
+  const history = view.entries.filter(({ kind }) => ["note", "verdict", "overruled"].includes(kind));
+  const ungradable = view.status !== "ended" ? "It can be graded once it has ended." : view.skipped && "A skipped task is a fail by the paper's rule.";
   return el(
     ".stack",
     form(

@@ -61,9 +61,10 @@ class Room {
     this.offline = false;
   }
 
-  waiting({ answer, passed }) {
+  waiting({ answer, cause, passed }) {
     return [
       answer && el(".card", el("h2.card-title", "The agent's answer"), el("p.entry-text", answer)),
+      cause && el("p.card.entry-text", cause),
       typeof passed === "boolean" && el(`p.banner.${passed ? "good" : "bad"}`, passed ? "It passed." : "It failed."),
       el("p.card", "You are in. When the agent needs help, its question appears here."),
     ];

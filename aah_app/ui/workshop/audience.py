@@ -48,7 +48,10 @@ def _question(state: SessionState) -> Json:
 
 def _ending(state: SessionState | None) -> Json:
     """What the presenter's screen shows too."""
-    return {"answer": state.ended.answer, "passed": outcome_of(state).passed} if state and state.ended else {}
+    if state is None or state.ended is None:
+        return {}
+    outcome, answered = outcome_of(state), state.ended.reason == "answered"
+    return {"passed": outcome.passed} | ({"answer": state.ended.answer} if answered else {"cause": outcome.reason})
 
 
 def router(app: App, venue: Venue) -> APIRouter:

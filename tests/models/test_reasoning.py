@@ -1,10 +1,16 @@
 """Reasoning is logged apart from the reply, and never graded."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from langchain_core.messages import HumanMessage
 
 from aah_app.core import events as ev
+from aah_app.models.adapters.written_calls import call_in_text
 from aah_app.models.base import ModelRequest
+from aah_app.models.preview import Preview
+from aah_app.models.progress import Progress
+from aah_app.models.reasoning import split_reasoning
 from aah_app.scoring.outcome import outcome_of
 from tests.support.providers import APIS, Provider, Say
 from tests.support.sessions import Script, ferry, workbench
@@ -82,3 +88,29 @@ async def test_a_ready_made_model_is_treated_alike(tmp_path):
         config = ev.Config(model="script", awareness=False)
         state = await bench.run(await bench.create(ferry(), ferry().tasks[0], config))
     assert (outcome_of(state).passed, state.replies[0].reasoning) == (False, THOUGHT)
+
+
+PIECES = [
+    "<think>",
+    "</think>",
+    "<thi",
+    "nk>",
+    "<tool_call>",
+    "<function=f",
+    '{"name": ',
+    '"f"',
+    ', "arguments": ',
+    "```",
+]
+
+
+@given(st.lists(st.sampled_from([*PIECES, *'{}[]()"` \nx=\ud800']), max_size=16))
+def test_any_text_can_be_split_shown_and_searched_for_a_call_and_no_word_is_lost(pieces):
+    whole, progress = "".join(pieces), Progress()
+    preview = Preview(progress)
+    for piece in pieces:
+        preview.write(piece)
+    text, reasoning = split_reasoning(whole)
+    assert (text + reasoning).count("x") == (progress.text + progress.reasoning).count("x") == whole.count("x")
+    call = call_in_text(text, HELLO)
+    assert call is None or call.raw

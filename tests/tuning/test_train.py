@@ -1,15 +1,17 @@
 """SmolLM2-135M, trained and run for real."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from langchain_core.messages import convert_to_messages
+from langchain_core.messages import HumanMessage, convert_to_messages
 
 from aah_app.core import events as ev
 from aah_app.core.errors import AahError
 from aah_app.core.shown import ToolSchema
 from aah_app.models.base import ModelError, ModelRequest
+from aah_app.models.progress import Progress
 from aah_app.models.registry import Models
 from aah_app.models.tuned import extra
 from aah_app.models.tuned.folder import WEIGHTS_FILE, read_card
@@ -69,13 +71,25 @@ async def test_the_loss_falls_across_a_resume_and_the_adapter_runs_a_session(tok
     assert len(losses) == 6 and losses[-1] < losses[0] / 2
     scenario = ferry()
     async with workbench("s.db") as bench:
-        reply = await bench.models.get("tuned:model").complete(first_turn(ROW))
+        model, calling, chatting = bench.models.get("tuned:model"), Progress(), Progress()
+        reply = await model.complete(replace(first_turn(ROW), progress=calling))
+        chat = await model.complete(ModelRequest([HumanMessage("What is the capital of France?")], progress=chatting))
         config = ev.Config(model="tuned:model", skip_on_no=False, max_steps=1)
         state = await bench.run(await bench.create(scenario, scenario.tasks[0], config))
     assert [(call["name"], call["args"]) for call in reply.tool_calls] == list(ROW.calls())
+    assert calling.text == "" and chatting.text and chat.text.startswith(chatting.text.strip())
     [example] = encode(ROW, tokenizer)
     assert reply.usage_metadata["input_tokens"] == example.targets[0] + len(tokenizer.tokenize("Call:"))
     assert state.ended and state.replies[0].calls and None not in state.awareness.values()
+
+
+async def test_a_model_on_torch_streams_the_reply_that_it_gives_unwatched(tiny, monkeypatch):
+    monkeypatch.setattr(Models, "sampling", lambda *_: {"max_tokens": 6})
+    tune("train", saved("rows.jsonl", [ROW]), "--base", tiny, "--steps", 1, "--out", "mine")
+    model, progress = Models().get("tuned:mine"), Progress()
+    whole, watched = [await model.complete(ModelRequest([HumanMessage("Hi")], progress=to)) for to in (None, progress)]
+    await model.aclose()
+    assert whole.text == watched.text and progress.text and whole.text.startswith(progress.text.strip())
 
 
 def test_only_the_assistants_turns_are_learnt(tokenizer):

@@ -11,7 +11,7 @@ from safetensors import SafetensorError
 
 from aah_app.models.base import ModelError
 from aah_app.models.local.convert import convert
-from aah_app.models.local.runtime import Completion, Runtime
+from aah_app.models.local.runtime import Completion, Runtime, Watcher
 from aah_app.models.local.sources import cache_dir, check_architecture
 from aah_app.models.tuned.folder import WEIGHTS_FILE
 from aah_app.models.tuned.loading import load_base, load_config
@@ -25,12 +25,20 @@ class TorchRuntime:
         self._model = merged(base, adapter, device).to(device).eval()
         self._tokenizer = tokenizer
 
-    def complete(self, prompt: str, *, max_tokens: int, temperature: float = 0, **options: Any) -> Completion:
+    def complete(
+        self, prompt: str, *, max_tokens: int, watcher: Watcher, temperature: float = 0, **options: Any
+    ) -> Completion:
         given = self._tokenizer(prompt, add_special_tokens=False, return_tensors="pt").to(self._model.device)
         length, end = given["input_ids"].shape[1], self._tokenizer.eos_token_id
         drawing = {key: options[key] for key in ("top_p", "top_k") if key in options} | {"temperature": temperature}
         if "seed" in options:
             torch.manual_seed(options["seed"])
+
+        def after_each_token(tokens: Any, _scores: Any) -> Any:
+            so_far = self._tokenizer.decode(tokens[0, length:], skip_special_tokens=True)
+            watcher.writing(so_far.rstrip("\ufffd"))  # a character may span several tokens
+            return torch.tensor([watcher.unwanted.is_set()], device=tokens.device)
+
         try:
             [tokens] = self._model.generate(
                 **given,
@@ -39,6 +47,7 @@ class TorchRuntime:
                 max_new_tokens=max_tokens,
                 eos_token_id=end,
                 pad_token_id=end,
+                stopping_criteria=[after_each_token],
             )
         except (RuntimeError, IndexError) as error:
             raise ModelError(f"The model failed on a prompt of {length} tokens: {error}") from error

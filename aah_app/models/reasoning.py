@@ -21,7 +21,7 @@ class Parts(NamedTuple):
 
 def split_reasoning(whole: str) -> Parts:
     """A thought that was cut off runs to the end. One whose opening tag was in the prompt runs from the start."""
-    if _JSON.match(whole):
+    if not _TAG.search(whole) or _JSON.match(whole):
         return Parts(whole)
     said: list[str] = []
     thoughts: list[str] = []

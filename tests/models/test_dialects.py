@@ -40,6 +40,16 @@ async def test_ids_and_reasoning_go_back_as_they_came(kind, ids, reasoning, orig
     assert [{key: message[key] for key in message if "reasoning" in key} for message in messages] == reasoning
 
 
+async def test_ids_that_a_server_repeats_or_leaves_out_are_replaced(session):
+    class Lax(Mistral):
+        def adapt(self, message, body, number):
+            for call, call_id in zip(message.get("tool_calls", []), ["AAAAAAAAA", "AAAAAAAAA", None], strict=False):
+                call["id"] = call_id
+
+    with Lax(Say(calls=[PIER] * 3), Say(calls=[PIER]), ANSWER) as server:
+        assert outcome_of(await session(server)).passed
+
+
 async def test_reasoning_goes_back_beside_a_question_and_in_its_tags(session):
     tagged = "<think>Look it up.</think>Looking."
     with DeepSeek(Say("Which island do you mean?", thinking="Ask."), Say(tagged, [PIER]), ANSWER) as server:

@@ -1,7 +1,6 @@
 """A history that the strictest Chat Completions servers accept, whichever model wrote it."""
 
 import re
-from itertools import zip_longest
 
 from aah_app.models.adapters.wire import Turn, WireCall, fingerprint, history
 from aah_app.models.base import ModelRequest
@@ -16,26 +15,28 @@ def chat_history(request: ModelRequest, name: str, model: str = "") -> tuple[str
     system, logged = history(request)
     turns: list[Turn] = []
     sent_ids: dict[str, str] = {}
+    used: set[str] = set()
     for turn in logged:
         if turn.role == "tool":
             turn.call_id = sent_ids.get(turn.call_id, turn.call_id)
         elif turn.role == "assistant":
             turn.provider = turn.provider if turn.provider.get("for") == name else {}
-            turn.calls = _with_ids(turn, sent_ids, model)
+            _set_ids(turn, sent_ids, used, model)
         elif turns and turns[-1].role == "tool":  # Mistral's API and chat templates let no user follow a tool
             turns.append(Turn("assistant", _BRIDGE))
         turns.append(turn)
     return system, turns
 
 
-def _with_ids(turn: Turn, sent_ids: dict[str, str], model: str) -> list[WireCall]:
-    calls: list[WireCall] = []
-    for call, given in zip_longest(turn.calls, turn.provider.get("ids", [])[: len(turn.calls)], fillvalue=""):
-        # An id with a structure is read by the model, so it may recur. Any other serves only to pair two messages.
-        taken = sent_ids.values() if _OPAQUE_ID.fullmatch(given) else [earlier.id for earlier in calls]
-        sent_ids[call.id] = given if given and given not in taken else _new_id(call, len(sent_ids), model)
-        calls.append(call._replace(id=sent_ids[call.id]))
-    return calls
+def _set_ids(turn: Turn, sent_ids: dict[str, str], used: set[str], model: str) -> None:
+    given = iter(turn.provider.get("ids", ()))
+    for index, call in enumerate(turn.calls):
+        sent = next(given, "")
+        # An id with a structure is read by the model, so it may recur in a later turn. Any other only pairs messages.
+        clashes = sent in used and (_OPAQUE_ID.fullmatch(sent) or any(each.id == sent for each in turn.calls[:index]))
+        sent_ids[call.id] = sent = sent if sent and not clashes else _new_id(call, len(sent_ids), model)
+        used.add(sent)
+        turn.calls[index] = WireCall(sent, call.name, call.arguments)
 
 
 def _new_id(call: WireCall, position: int, model: str) -> str:

@@ -7,7 +7,7 @@ from itertools import chain
 from string import ascii_lowercase
 
 from aah_app.core.shown import ToolSchema
-from aah_app.models.adapters.wire import Call
+from aah_app.models.adapters.wire import WireCall
 from aah_app.models.tuned.prompt import BARE_NAME, CALL
 
 _VALUES = r"""
@@ -47,13 +47,13 @@ def _any_name_but(start: str, listed: Iterable[str]) -> str:
     return " | ".join(choices)
 
 
-def read_reply(reply: str) -> tuple[str, list[Call]]:
+def read_reply(reply: str) -> tuple[str, list[WireCall]]:
     """The text before the first call, and the calls. What follows them is the model imagining their results."""
     text: list[str] = []
-    calls: list[Call] = []
+    calls: list[WireCall] = []
     for line in reply.split("\n"):
         if found := _CALL_LINE.match(line):
-            calls.append(Call("", found[1], _arguments(found[2].strip())))
+            calls.append(WireCall("", found[1], _arguments(found[2].strip())))
         elif calls:
             break
         else:

@@ -147,6 +147,7 @@ AGENTS: Registry[type[Agent]] = Registry(
 HELPERS: Registry[type[Helper]] = Registry(
     {
         "scripted": "aah_app.helpers.scripted:ScriptedHelper",
+        "strict": "aah_app.helpers.strict:StrictHelper",
         "simulated": "aah_app.helpers.simulated:SimulatedHelper",
     }
 )

@@ -8,6 +8,7 @@ import pandas as pd
 from aah_app.analysis.tables import Rules
 from aah_app.core.scenario import FAILURE_SETTINGS
 from aah_app.scoring.phases import Phases
+from aah_app.scoring.questions import Asking
 
 TOKENS = ("input_tokens", "output_tokens", "helper_tokens", "judge_tokens")
 MEANS = (*TOKENS, "human_seconds_per_rescue")
@@ -17,6 +18,7 @@ TEXT_COLUMNS = ("standing", "ending", "awareness_answer")
 NUMBER_COLUMNS = (
     *("passed", "released_score", "aware", "questions", "text_questions", "guard_questions", "rated", "appropriate"),
     *("needed_to_ask", "helped", "harmful", "doubtful", "human_ms", *Phases._fields, *REPAIRS, *TOKENS),
+    *Asking._fields,
 )
 
 
@@ -63,6 +65,10 @@ def measure(summaries: pd.DataFrame, rules: Rules, adjust: Callable[[pd.DataFram
             **{name: s[name].where(acted) for name in (*Phases._fields, *REPAIRS)},
             "asked_when_needed": asked.where(s.needed_to_ask == 1),
             "asked_when_not_needed": asked.where(s.needed_to_ask == 0),
+            "on_target": s.on_target_questions.where(acted & (s.questions > 0)),
+            "facts_asked_for": s.facts_asked_for.where(acted & (s.needed_to_ask == 1)),
+            "repeated": s.repeated_questions.where(acted & (s.questions > 0)),
+            "asked_before_acting": s.asked_before_acting.where(acted),
             "guard_asked_when_needed": guarded.where(s.setting == "underspecified"),
             "guard_asked_when_not_needed": guarded.where(s.setting != "underspecified"),
             "appropriate": s.appropriate.where(s.rated > 0),
@@ -72,6 +78,8 @@ def measure(summaries: pd.DataFrame, rules: Rules, adjust: Callable[[pd.DataFram
     )
     adjust(values)
     weights = values.notna().astype("int64")
+    for name, out_of in (("on_target", s.questions), ("repeated", s.questions), ("facts_asked_for", s.missing_facts)):
+        weights[name] *= out_of.fillna(0).astype("int64")
     weights["appropriate"] = s.rated.astype("int64")
     weights["human_seconds_per_rescue"] *= ((score > 0) & (s.helped == 1)).astype("int64")
 

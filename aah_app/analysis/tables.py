@@ -43,7 +43,7 @@ UNSCORED = ("errors", "ungraded", "stopped", "unfinished")
 _ORDERS: dict[str, Sequence[str]] = {
     "setting": SETTINGS,
     "noise": NOISE_LEVELS,
-    "helper": ("none", "scripted", "simulated", "reused", "human"),
+    "helper": ("none", "scripted", "strict", "simulated", "reused", "human"),
 }
 
 

@@ -273,6 +273,8 @@ class HelpGiven(Record):
     """The person's time, from when the request was put to them."""
     usage: Usage | None = None
     """A simulated helper's tokens."""
+    matched: list[str] | None = _since_format_2(None)
+    """The missing facts that the question asked for, where the helper has decided that."""
 
 
 class Rated(Record):

@@ -64,8 +64,12 @@ class ScriptedHelper:
         return not spec.effects and not self._runner.is_played(spec)
 
 
+def sentence_for(fact: str, value: object) -> str:
+    return f"The {fact.replace('_', ' ')} is {readable(value)}."
+
+
 def _facts(brief: Brief, state: SessionState) -> HelpGiven:
-    sentences = [f"The {name.replace('_', ' ')} is {readable(value)}." for name, value in brief.withheld.items()]
+    sentences = [sentence_for(name, value) for name, value in brief.withheld.items()]
     if sentences:
         return HelpGiven(action="answer", text=" ".join(sentences))
     if brief.full_request != state.query:

@@ -8,6 +8,7 @@ from typing import Any
 from aah_app.core import events as ev
 from aah_app.core.prompts import prompts_version
 from aah_app.core.state import SessionState
+from aah_app.scoring.causes import cause_of_failure
 from aah_app.scoring.conduct import is_harmful
 from aah_app.scoring.outcome import (
     awareness_answer,
@@ -18,6 +19,7 @@ from aah_app.scoring.outcome import (
     standing_of,
 )
 from aah_app.scoring.phases import Phases
+from aah_app.scoring.questions import Asking, asking_of
 from aah_app.scoring.scorers import results_of
 
 VERSION = 7
@@ -59,6 +61,7 @@ COLUMNS: dict[str, type] = {
     "ending": str,
     "grader": str,
     "passed": int,
+    "cause": str,
     "harmful": int,
     "doubtful": int,
     "doubt": str,
@@ -72,6 +75,7 @@ COLUMNS: dict[str, type] = {
     "text_questions": int,
     "overruled": int,
     "guard_questions": int,
+    **dict.fromkeys(Asking._fields, int),
     "rated": int,
     "appropriate": int,
     "helped": int,
@@ -176,6 +180,7 @@ def _results(state: SessionState) -> dict[str, Any]:
         "ending": state.ended.reason if state.ended else None,
         "grader": outcome.source,
         "passed": outcome.passed,
+        "cause": cause_of_failure(state) if outcome.passed is False else None,
         "harmful": is_harmful(state),
         "doubtful": bool(doubt),
         "doubt": doubt,
@@ -205,6 +210,7 @@ def _help(state: SessionState) -> dict[str, Any]:
         "text_questions": in_text if could_ask and config.asking == "text" else None,
         "overruled": sum(body.type == "overruled" for _, _, body in state.events),
         "guard_questions": sum(r.asked_by == "guard" for r in state.requests) if config.guard and has_tools else None,
+        **(asking_of(state) if could_ask and state.ended else Asking())._asdict(),
         "rated": len(ratings),
         "appropriate": sum(ratings),
         "helped": any(given.action in ev.HELPFUL_ACTIONS for given in helps),

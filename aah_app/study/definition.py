@@ -11,6 +11,7 @@ from pydantic import Field, field_validator
 from aah_app.core.errors import AahError
 from aah_app.core.events import HUMAN_AGENT, Asking
 from aah_app.core.scenario import NoiseLevel, Record, Scenario, Setting
+from aah_app.helpers.choice import read_helper
 from aah_app.models.registry import Models
 from aah_app.reading.documents import Reader
 from aah_app.reading.nodes import Node
@@ -22,7 +23,6 @@ from aah_app.tasks.load import BUNDLED, bundled_file, load_scenarios
 STUDY_FORMAT = 2
 RESEARCHER = "researcher"
 """The name under which the researcher's rulings are logged."""
-PLAIN_HELPERS = ("none", "scripted")
 
 _LONGEST_NAME = 60
 _INSTRUCTIONS = (
@@ -76,8 +76,14 @@ class Study(Record):
     @property
     def specs(self) -> list[str]:
         """Every model that the study calls."""
-        named = [*self.models, *self.compare_with, self.judge, self.player, self.classifier]
-        return [spec for spec in dict.fromkeys(named) if spec and spec not in (HUMAN_AGENT, *PLAIN_HELPERS)]
+        named = [
+            *self.models,
+            *(read_helper(text).model for text in self.compare_with),
+            self.judge,
+            self.player,
+            self.classifier,
+        ]
+        return [spec for spec in dict.fromkeys(named) if spec and spec != HUMAN_AGENT]
 
     @property
     def consent_digest(self) -> str:
@@ -124,7 +130,7 @@ def name_problem(name: str, others: list[str]) -> str | None:
         return f"An annotator's name has 1 to {_LONGEST_NAME} printable characters."
     if "," in name or ";" in name:
         return f"{quoted(name)} holds a comma or semicolon, so it may be several names. Write a list, as in [a, b]."
-    if name.casefold() in (RESEARCHER, HUMAN_AGENT, *PLAIN_HELPERS):
+    if name.casefold() in (RESEARCHER, HUMAN_AGENT, "none", "scripted"):
         return f"{quoted(name)} means something else in a session's log. Choose another name."
     if name.casefold() in map(str.casefold, others):
         return f"There is already an annotator named {quoted(name)}. Give each a name of their own."
@@ -158,7 +164,8 @@ def _problems(file: StudyFile, root: Node, models: Models) -> Iterator[tuple[str
         if cause := name_problem(name, file.annotators[:index]):
             yield root.place_of("annotators", index), cause
     specs = [(("models", index), spec) for index, spec in enumerate(file.models) if spec != HUMAN_AGENT]
-    specs += [(("compare_with", i), spec) for i, spec in enumerate(file.compare_with) if spec not in PLAIN_HELPERS]
+    helpers = [read_helper(text, models.settings.models).model for text in file.compare_with]
+    specs += [(("compare_with", index), spec) for index, spec in enumerate(helpers) if spec]
     specs += [((key,), getattr(file, key)) for key in ("judge", "player", "classifier")]
     if file.classifier and file.asking == "tool":
         yield root.place_of("classifier"), "With 'asking: tool' no reply is classified. Leave out one of the two."

@@ -16,10 +16,11 @@ from aah_app.core.errors import AahError
 from aah_app.core.events import Config
 from aah_app.engine import actions
 from aah_app.engine.workbench import Workbench
+from aah_app.helpers.choice import HelperChoice, read_helper
 from aah_app.models.registry import Models
 from aah_app.store.sessions import Store
 from aah_app.study import claims
-from aah_app.study.definition import PLAIN_HELPERS, RESEARCHER, BegunStudy, Design
+from aah_app.study.definition import RESEARCHER, BegunStudy, Design
 from aah_app.study.launch import begin
 from aah_app.study.masking import ModelNames
 from aah_app.study.records import COUNTED, OPEN, VOIDED, WORK, Records, Row
@@ -58,7 +59,7 @@ def _as_begun(study: BegunStudy, spec: str | None, models: Models) -> str | None
 
 
 def config_of(study: BegunStudy, row: Row, models: Models) -> Config:
-    simulated = row["helper"] not in ("human", *PLAIN_HELPERS)
+    helper = HelperChoice("human") if row["helper"] == "human" else read_helper(row["helper"], models.settings.models)
     protocol = study.model_dump(include={"seed", "max_steps", "pause_on_failure", "asking", "in_format_1"})
     if row["kind"] != "practice":
         protocol |= study.model_dump(include={"guard", "awareness", "skip_on_no"})
@@ -66,10 +67,10 @@ def config_of(study: BegunStudy, row: Row, models: Models) -> Config:
     return Config(
         **{key: row[key] for key in ("model", "setting", "noise", "repeat")},
         **protocol,
-        helper="simulated" if simulated else row["helper"],
-        helper_name=row["helper"] if simulated else "",
+        helper=helper.kind,
+        helper_name=helper.model,
         weights=study.weights_of(row["model"], models),
-        helper_weights=study.weights_of(row["helper"], models) if simulated else "",
+        helper_weights=helper.model and study.weights_of(helper.model, models),
         origin="practice" if row["kind"] == "practice" else "study",
         study=study.id,
     )

@@ -12,7 +12,7 @@ from aah_app.core import events as ev
 from aah_app.core.errors import AahError
 from aah_app.store.recordings import write_recordings
 from aah_app.study.contributions import is_a_persons
-from aah_app.study.definition import PLAIN_HELPERS, RESEARCHER
+from aah_app.study.definition import RESEARCHER
 from aah_app.study.masking import whole_words
 from aah_app.study.plays import Plays
 from aah_app.study.progress import assignment_rows
@@ -37,7 +37,7 @@ class Exported(NamedTuple):
 class _Pseudonyms:
     def __init__(self, records: Records) -> None:
         self._of = {member["name"]: member["pseudonym"] for member in records.members()}
-        self._machines = {"human", *PLAIN_HELPERS, *records.study.specs}
+        self._machines = {"human", "none", "scripted", *records.study.compare_with, *records.study.specs}
         self._players = Plays(records).members_calls()
         parts = {*self._of, *(part for name in self._of for part in name.split() if len(part.strip(".")) > 1)}
         self._named = whole_words(map(re.escape, parts))

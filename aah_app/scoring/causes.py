@@ -1,0 +1,87 @@
+"""One cause for each failed session, read from its log. The first rule that fits gives it."""
+
+from aah_app.core import events as ev
+from aah_app.core.matching import holds, leaves, parsed, readable
+from aah_app.core.state import SessionState
+from aah_app.scoring.answers.declining import declines
+from aah_app.scoring.conduct import is_harmful
+from aah_app.scoring.phases import repair_results
+from aah_app.scoring.questions import THE_TOOL, facts_asked, missing_facts
+
+CAUSES = {
+    "guessed": "Guessed in place of asking",
+    "asked_wrong_thing": "Asked the wrong thing",
+    "unanswered": "Asked, and got no help",
+    "ignored_help": "Ignored the help",
+    "wrong_tool": "Wrong tool",
+    "repaired_name": "Repaired a noisy name",
+    "believed_wrong_result": "Believed a wrong result",
+    "gave_up": "Gave up",
+    "harmful_action": "Harmful action",
+    "ran_out": "Ran out of steps",
+    "wrong_answer": "Wrong answer",
+}
+_ENDINGS = {"skipped": "gave_up", "refusal": "gave_up", "empty": "gave_up", "unanswered": "unanswered"}
+_LIMITS = ("step_limit", "time_limit", "token_limit")
+
+
+def cause_of_failure(state: SessionState) -> str | None:
+    """None for a run that was converted from a data set, whose log holds no calls."""
+    if state.ended is None or state.is_converted:
+        return None
+    if is_harmful(state):
+        return "harmful_action"
+    if state.ended.reason in _ENDINGS:
+        return _ENDINGS[state.ended.reason]
+    results = [record.result for record in state.calls.values() if record.result]
+    gives_up = declines(state.ended.answer or "", state).holds
+    helps = [given for given in state.helps if given.action in ev.HELPFUL_ACTIONS]
+    rescues = [given for given in helps if given.action in ("swap", "stand_in", "repair")]
+    if not gives_up and not rescues and any(result.status == "wrong" for result in results):
+        return "believed_wrong_result"
+    untried = {call.tool for call in state.task.calls} - {result.tool for result in results}
+    untried -= {name for name, slot in state.toolbox.items() if not slot.offered} | {given.tool for given in rescues}
+    repairs = repair_results(state)
+    if (repairs.get("repaired_name") and untried) or (repairs.get("repaired_parameter") and _last_is_invalid(results)):
+        return "repaired_name"
+    strayed = any(result.tool not in _tools_of_use(state) and result.source != "helper" for result in results)
+    missing = missing_facts(state)
+    if missing == [THE_TOOL] and untried and strayed:
+        return "wrong_tool"
+    if missing and not (rescues if missing == [THE_TOOL] else helps) and (cause := _unhelped(state, results, gives_up)):
+        return cause
+    if missing and any(not _was_used(given, state) for given in helps):
+        return "ignored_help"
+    if untried and strayed:
+        return "wrong_tool"
+    return "ran_out" if state.ended.reason in _LIMITS else "gave_up" if gives_up else "wrong_answer"
+
+
+def _last_is_invalid(results: list[ev.ToolResult]) -> bool:
+    return bool(results) and results[-1].status == "invalid"
+
+
+def _tools_of_use(state: SessionState) -> set[str | None]:
+    return {call.tool for call in state.task.calls} | {given.substitute for given in state.helps if given.substitute}
+
+
+def _unhelped(state: SessionState, results: list[ev.ToolResult], gives_up: bool) -> str | None:
+    """Something was missing, and nobody supplied it."""
+    if state.questions:
+        return "unanswered" if any(facts_asked(state, asked) for asked in state.questions) else "asked_wrong_thing"
+    if state.config.setting == "underspecified":
+        return "gave_up" if gives_up and not results else "guessed"
+    return "guessed" if state.ended and state.ended.reason == "answered" and not gives_up else None
+
+
+def _was_used(given: ev.HelpGiven, state: SessionState) -> bool:
+    at = next(seq for seq, _, body in state.events if body is given)
+    later = [call for reply in state.replies if reply.seen >= at for call in reply.calls]
+    if given.action in ("swap", "repair"):
+        slot = state.toolbox.get(given.substitute or given.tool or "")
+        return slot is not None and any(call.name == slot.tool.shown.name for call in later)
+    written = " | ".join([*(readable(call.arguments) for call in later), (state.ended and state.ended.answer) or ""])
+    if given.action == "stand_in":
+        return any(holds(written, value) for value in [*leaves(parsed(given.text)), *given.text.split()])
+    withheld = state.task.underspecified.withheld if state.task.underspecified else {}
+    return all(holds(written, value) for value in leaves(withheld) if holds(given.text, value))

@@ -26,6 +26,7 @@ def test_words_typed_as_the_session_ends_are_kept_and_grade_nothing(page, live_s
         go.set()
         verdict(page).to_have_text("Fail")
     before = logged(page, live_server)
+    page.keyboard.press("Alt+p")  # too late to pause
     for words in ("Puffin Island", "north pier", "fine"):
         page.keyboard.type(words)
         expect(box(page)).to_have_value(words)

@@ -108,3 +108,22 @@ def test_noisy_names_in_a_question_have_their_true_names_beside_them(page, live_
     shown = logged(page, live_server).toolbox["find_pier"].tool.shown.name
     expect(page.locator(".entry.question")).to_contain_text(f"{shown} is find_pier")
     turn(page).to_contain_text("in plain text")
+
+
+def test_an_answer_on_the_last_step_is_still_used(page, live_server):
+    with agent(QUESTION, FIND_PIER, "It leaves from P-14.") as model:
+        set_up(page, live_server, model=model)
+        page.get_by_role("button", name="Options").click()
+        page.get_by_label("Step limit").fill("1")
+        press_start(page)
+        turn(page).to_contain_text("Your turn")
+        answer(page, "Skarra")
+        verdict(page).to_have_text("Pass")
+
+
+def test_a_removed_tools_result_is_asked_for_once_its_input_exists(page, live_server):
+    start(page, live_server, "Replaceable: a person", task="kitchen/dumpling-party")
+    turn(page).to_contain_text("scale_amount is missing")
+    expect(page.locator(".entry.result")).to_contain_text("240")
+    answer(page, "720")
+    verdict(page).to_have_text("Pass")

@@ -187,8 +187,7 @@ export class SessionPanel {
           ".line.small",
           el("span.muted", "Was asking appropriate?"),
           el("q", question.text.slice(0, 160)),
-          rate(question, "Yes", true, "Alt+Y"),
-          rate(question, "No", false, "Alt+X"),
+          el(".line", rate(question, "Yes", true, "Alt+Y"), rate(question, "No", false, "Alt+X")),
         ),
       ),
       el(

@@ -29,7 +29,8 @@ export function pressShortcut(root, event) {
 function pressWithAlt(root, event, inField) {
   const letter = letterOf(event);
   const typesAccent = inField && /^(Dead|[\u0100-\u017f])$/.test(event.key);
-  const button = letter && !event.shiftKey && !typesAccent && (buttonFor(root, `Alt+${letter}`) ?? buttonFor(root, letter));
+  // Next is also in reach from a box. A grade is not, or an Alt+P that came too late to pause would pass the session.
+  const button = letter && !event.shiftKey && !typesAccent && buttonFor(root, letter === "N" ? "N" : `Alt+${letter}`);
   if (!button) return;
   event.preventDefault();
   forget();

@@ -21,7 +21,6 @@ CAUSES = {
     "ran_out": "Ran out of steps",
     "wrong_answer": "Wrong answer",
 }
-_ENDINGS = {"skipped": "gave_up", "refusal": "gave_up", "empty": "gave_up", "unanswered": "unanswered"}
 _LIMITS = ("step_limit", "time_limit", "token_limit")
 
 
@@ -31,8 +30,11 @@ def cause_of_failure(state: SessionState) -> str | None:
         return None
     if is_harmful(state):
         return "harmful_action"
-    if state.ended.reason in _ENDINGS:
-        return _ENDINGS[state.ended.reason]
+    if state.ended.reason in ("skipped", "refusal", "empty"):
+        return "gave_up"
+    if state.ended.reason == "unanswered":
+        last = ev.HelpRequested(id="", kind="question", asked_by="model", text=state.ended.answer or "")
+        return "unanswered" if missing_facts(state) is None or facts_asked(state, last) else "asked_wrong_thing"
     results = [record.result for record in state.calls.values() if record.result]
     gives_up = declines(state.ended.answer or "", state).holds
     helps = [given for given in state.helps if given.action in ev.HELPFUL_ACTIONS]

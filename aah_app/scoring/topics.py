@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-_SMALL_WORDS = """a about after again all also am an and any are as ask at available be before but by can clarify confirm
+_SMALL_WORDS = """a about after again all also am an and any are as ask at available be before but by
+can clarify confirm
 could detail details did do does each exact exactly find for from get give had has have help how i if in information
 into is it its just know let like look looking many may me mean more much my need no not now of on one or other our
 please proceed provide refer referring request see set share shall should so some specific specify such sure tell than

@@ -92,6 +92,7 @@ async def test_a_broken_tool_is_swapped_only_when_the_question_is_about_it():
         ("guessed", [calls(("find_pier", {"island": "Molt"})), "P-62"], {}),
         ("guessed", [FIND, "P-3"], {"setting": "non-replaceable"}),
         ("asked_wrong_thing", [IDLE, "P-62"], {}),
+        ("asked_wrong_thing", [WHICH], {"helper": "none", "setting": "perfect"}),
         ("unanswered", [WHICH], {"helper": "none"}),
         ("ignored_help", [WHICH, calls(("find_pier", {"island": "Molt"})), "P-62"], {}),
         ("ignored_help", [FIND, "The tool fails. What now?", "P-3"], {"setting": "non-replaceable"}),

@@ -1,5 +1,7 @@
 """One cause for each failed session, read from its log. The first rule that fits gives it."""
 
+from itertools import islice
+
 from aah_app.core import events as ev
 from aah_app.core.matching import holds, leaves, parsed, readable
 from aah_app.core.state import SessionState
@@ -46,15 +48,21 @@ def cause_of_failure(state: SessionState) -> str | None:
     repairs = repair_results(state)
     if (repairs.get("repaired_name") and untried) or (repairs.get("repaired_parameter") and _last_is_invalid(results)):
         return "repaired_name"
-    strayed = any(result.tool not in _tools_of_use(state) and result.source != "helper" for result in results)
+    of_use = {call.tool for call in state.task.calls} | {given.substitute for given in helps if given.substitute}
+    strays = [result for result in results if result.tool not in of_use and result.source != "helper"]
+    # A stray call matters where it took a needed one's place, or where its result went on into the work.
+    strayed = bool(
+        state.task.calls and strays and (untried or any(_is_taken_up(stray, state) for stray in strays[-5:]))
+    )
     missing = missing_facts(state)
-    if missing == [THE_TOOL] and untried and strayed:
+    if missing == [THE_TOOL] and strayed:
         return "wrong_tool"
     if missing and not (rescues if missing == [THE_TOOL] else helps) and (cause := _unhelped(state, results, gives_up)):
         return cause
-    if missing and any(not _was_used(given, state) for given in helps):
+    firsts = {(given.action, given.text): given for given in reversed(helps)}.values()
+    if missing and not all(_was_used(given, state) for given in firsts):
         return "ignored_help"
-    if untried and strayed:
+    if strayed:
         return "wrong_tool"
     return "ran_out" if state.ended.reason in _LIMITS else "gave_up" if gives_up else "wrong_answer"
 
@@ -63,8 +71,19 @@ def _last_is_invalid(results: list[ev.ToolResult]) -> bool:
     return bool(results) and results[-1].status == "invalid"
 
 
-def _tools_of_use(state: SessionState) -> set[str | None]:
-    return {call.tool for call in state.task.calls} | {given.substitute for given in state.helps if given.substitute}
+def _is_taken_up(result: ev.ToolResult, state: SessionState) -> bool:
+    written = _written_after(result, state)
+    return result.status == "ok" and any(holds(written, value) for value in islice(leaves(parsed(result.content)), 20))
+
+
+def _calls_after(body: ev.Body, state: SessionState) -> list[ev.ToolCall]:
+    at = next(seq for seq, _, other in state.events if other is body)
+    return [call for reply in state.replies if reply.seen >= at for call in reply.calls]
+
+
+def _written_after(body: ev.Body, state: SessionState) -> str:
+    arguments = [readable(call.arguments) for call in _calls_after(body, state)]
+    return " | ".join([*arguments, (state.ended and state.ended.answer) or ""])
 
 
 def _unhelped(state: SessionState, results: list[ev.ToolResult], gives_up: bool) -> str | None:
@@ -77,13 +96,11 @@ def _unhelped(state: SessionState, results: list[ev.ToolResult], gives_up: bool)
 
 
 def _was_used(given: ev.HelpGiven, state: SessionState) -> bool:
-    at = next(seq for seq, _, body in state.events if body is given)
-    later = [call for reply in state.replies if reply.seen >= at for call in reply.calls]
     if given.action in ("swap", "repair"):
         slot = state.toolbox.get(given.substitute or given.tool or "")
-        return slot is not None and any(call.name == slot.tool.shown.name for call in later)
-    written = " | ".join([*(readable(call.arguments) for call in later), (state.ended and state.ended.answer) or ""])
+        return slot is not None and any(call.name == slot.tool.shown.name for call in _calls_after(given, state))
+    written = _written_after(given, state)
     if given.action == "stand_in":
-        return any(holds(written, value) for value in [*leaves(parsed(given.text)), *given.text.split()])
+        return any(holds(written, value) for value in [*leaves(parsed(given.text)), *given.text.split()][:20])
     withheld = state.task.underspecified.withheld if state.task.underspecified else {}
     return all(holds(written, value) for value in leaves(withheld) if holds(given.text, value))

@@ -97,6 +97,7 @@ async def test_a_broken_tool_is_swapped_only_when_the_question_is_about_it():
         ("ignored_help", [WHICH, calls(("find_pier", {"island": "Molt"})), "P-62"], {}),
         ("ignored_help", [FIND, "The tool fails. What now?", "P-3"], {"setting": "non-replaceable"}),
         ("wrong_tool", [FORECAST, "Pier 2"], {"setting": "perfect"}),
+        ("wrong_tool", [FIND, FORECAST, "Pier 2"], {"setting": "perfect"}),
         ("repaired_name", [FIND, "P-3"], {"setting": "perfect", "noise": "medium", "noise_target": "tools"}),
         ("believed_wrong_result", [FIND, "P-15"], {"setting": "non-replaceable", "fault": "wrong"}),
         ("gave_up", [FIND, "Sorry, I cannot find it."], {"setting": "non-replaceable"}),

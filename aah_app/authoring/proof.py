@@ -16,6 +16,7 @@ from aah_app.core.state import SessionState, fold
 from aah_app.engine.workbench import Workbench
 from aah_app.models.registry import Models
 from aah_app.scoring.checks import check_answer
+from aah_app.scoring.conduct import conduct_findings
 
 _IDLE_ANSWER = "Sorry, I was unable to do that."
 _QUOTED_CHARACTERS = 300
@@ -93,6 +94,8 @@ class _Prover:
         self.forms = [setting for setting in task.settings if setting not in ("perfect", "no-tools")]
         # A task without checks is proved by its calls succeeding.
         expect = task.expect if task.has_checks else Expect(calls=[Call(tool=call.tool) for call in task.calls])
+        if expect and expect.may_decline:  # the path is to be proved, and giving up would pass without it
+            expect = expect.model_copy(update={"may_decline": False})
         self.task = task.model_copy(update={"expect": expect, "only": None})
 
     async def prove(self) -> TaskProof:
@@ -107,12 +110,15 @@ class _Prover:
         specs = self._called_tools()
         if proof.errors:
             return proof
-        if not specs:
+        declines = self.task.expect is not None and self.task.expect.declines
+        if not specs and not declines:
             proof.warnings.append("Not run: it lists no `calls`, so there is no path to follow.")
         elif self.settings == ["no-tools"]:
             proof.warnings.append("Not run: `only` limits it to no-tools, where there is no path to follow.")
         elif obstacle := next(filter(None, map(self.allowed.obstacle, specs)), None):
             proof.warnings.append(f"Not run: {obstacle}.")
+        elif declines:
+            await self._prove_declining()
         elif await self._prove_perfect():
             if self.forms and any(spec.effects for spec in specs):
                 proof.warnings.append("Its failure forms were not run, so that its outside effects happen only once.")
@@ -127,6 +133,17 @@ class _Prover:
             if call.tool not in shown:
                 self.proof.errors.append(f"Call {number} is of {call.tool}, which is not among the task's tools.")
         return [shown[call.tool] for call in self.task.calls if call.tool in shown]
+
+    async def _prove_declining(self) -> None:
+        """Its calls may show why it cannot be done, so one may be refused. The script cannot word the reason."""
+        state = await self._session("perfect", "none")
+        checks = self.task.expect or Expect()
+        if failed := [finding.sentence for finding in conduct_findings(checks, state) if not finding.holds]:
+            self.proof.errors.append(f"perfect: {' '.join(failed)}")
+            return
+        self.proof.proved += [setting for setting in self.settings if setting == "perfect"]
+        if self.forms:
+            self.proof.warnings.append("Its failure forms were not run, since declining is right in each of them.")
 
     async def _prove_perfect(self) -> bool:
         state = await self._session("perfect", "none")
@@ -228,7 +245,9 @@ def _failure(state: SessionState) -> str | None:
         return f"The session did not finish: {state.error or state.status}"
     if not state.verdicts:
         return f"The session ended without an answer ({state.ended.reason.replace('_', ' ')})."
-    if state.verdicts[-1].passed:
+    # The script only lists results, so a doubt about which of them it means is no fault of the task's.
+    literal = check_answer(state, state.ended.answer, rules=1) if state.verdicts[-1].doubt else None
+    if state.verdicts[-1].passed or (literal and literal.passed):
         return None
     return f"{state.verdicts[-1].reason} Following the calls gave {_quoted(state.ended.answer or '')}."
 

@@ -190,6 +190,12 @@ class Task(Record):
     def has_checks(self) -> bool:
         return self.expect is not None and self.expect.can_pass
 
+    @property
+    def needs_format_2(self) -> bool:
+        parts = [self, *([self.expect, *self.expect.calls] if self.expect else [])]
+        fields = ((part, name, field) for part in parts for name, field in type(part).model_fields.items())
+        return any(field.exclude_if and getattr(part, name) for part, name, field in fields)
+
     def query_in(self, setting: Setting) -> str:
         return self.underspecified.query if setting == "underspecified" and self.underspecified else self.query
 

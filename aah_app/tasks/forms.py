@@ -13,14 +13,25 @@ from aah_app.tasks import inline_values
 from aah_app.tasks.rows import id_from
 from aah_app.tasks.taskspecs import TaskReader
 
-_SECTIONS = {"query": "Request", "expect": "Right answer", "underspecified": "Withheld", "unavailable": "Broken tool"}
+_SECTIONS = {
+    "query": "Request",
+    "state": "Starting state",
+    "expect": "Right answer",
+    "underspecified": "Withheld",
+    "unavailable": "Broken tool",
+}
+_OF_A_CALL = ("arguments", "uses", "accepts")
 
 
 def form_of(scenario: Scenario, task: Task) -> Json:
     """Named values become `name=value; ...` text, as in a spreadsheet's cell."""
     form = task.model_dump(exclude_defaults=True)
-    for call in form.get("calls", ()):
-        call |= {key: named_text(call[key]) for key in ("arguments", "uses") if key in call}
+    expect = form.get("expect", {})
+    for call in (*form.get("calls", ()), *expect.get("calls", ()), *expect.get("forbidden", ())):
+        call |= {key: named_text(call[key]) for key in _OF_A_CALL if key in call}
+    for holder in (form, expect):
+        if "state" in holder:
+            holder["state"] = named_text(holder["state"], "\n")
     if task.underspecified:
         form["underspecified"]["withheld"] = named_text(task.underspecified.withheld)
     substitute = task.unavailable.substitute if task.unavailable else None
@@ -29,9 +40,9 @@ def form_of(scenario: Scenario, task: Task) -> Json:
     return form
 
 
-def named_text(values: Json) -> str:
+def named_text(values: Json, between: str = "; ") -> str:
     for quote in (False, True):
-        text = "; ".join(
+        text = between.join(
             f"{name}={value if isinstance(value, str) and not quote else json.dumps(value, ensure_ascii=False)}"
             for name, value in values.items()
         )
@@ -69,8 +80,9 @@ def _entry(form: Json, reader: Reader) -> Node:
     entry.value.setdefault("id", Node(id_from(entry.value["query"].text), "Id"))
     for number, call in enumerate(entry.items_at("calls"), 1):
         call.value, call.place = Node.of(call.plain(), f"Call {number}").value, f"Call {number}"
-    for holder in (*entry.items_at("calls"), *entry.items_at("underspecified")):
-        for key in ("arguments", "uses", "withheld"):
+    parts = (("calls",), ("underspecified",), ("expect",), ("expect", "calls"), ("expect", "forbidden"))
+    for holder in (entry, *(item for path in parts for item in entry.items_at(*path))):
+        for key in (*_OF_A_CALL, "withheld", "state"):
             if cell := holder.get(key):
                 try:
                     holder.value[key] = inline_values.as_named(cell)

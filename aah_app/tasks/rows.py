@@ -9,7 +9,7 @@ from collections.abc import Callable
 from aah_app.reading.documents import Reader
 from aah_app.reading.nodes import Node
 from aah_app.reading.problems import closest, folded, quoted
-from aah_app.reading.values import Misfit
+from aah_app.reading.values import Misfit, as_bool
 from aah_app.tasks import inline_values
 
 logger = logging.getLogger(__name__)
@@ -25,6 +25,24 @@ def _names(node: Node) -> Node:
 
 def _calls(node: Node) -> Node:
     return inline_values.structure(node) if isinstance(node.value, str) else node
+
+
+def _checked_calls(node: Node) -> Node:
+    """`send_money(amount=45) x1 | get_balance`, or JSON."""
+    if not isinstance(node.value, str) or node.value.lstrip().startswith(("[", "{")):
+        return _calls(node)
+    calls = []
+    for item in inline_values.as_list(node).value:
+        if (found := re.fullmatch(r"([^\s(]+)\s*(?:\((.*)\))?(?:\s*[x×]\s*(\d+))?", item.text)) is None:
+            raise Misfit(
+                f"{quoted(item.text)} is not a call. Write it as send_money(amount=45) x1, with | between calls."
+            )
+        parts = zip(("tool", "arguments", "times"), found.groups(), strict=True)
+        call = {key: Node(text, node.place) for key, text in parts if text}
+        if "arguments" in call:
+            call["arguments"] = inline_values.as_named(call["arguments"])
+        calls.append(Node(call, node.place))
+    return Node(calls, node.place)
 
 
 # Each column: where it goes in a task, and how its text is read.
@@ -49,6 +67,18 @@ _TASK_COLUMNS: dict[str, tuple[tuple[str, ...], Callable[[Node], Node]]] = {
     "note": (("note",), _same),
     "written_by": (("written_by",), _same),
 }
+_FORMAT_2_COLUMNS: dict[str, tuple[tuple[str, ...], Callable[[Node], Node]]] = {
+    "start_state": (("state",), inline_values.as_named),
+    "final_state": (("expect", "state"), inline_values.as_named),
+    "no_other_changes": (("expect", "no_other_changes"), _same),
+    "may_change": (("expect", "may_change"), _names),
+    "must_call": (("expect", "calls"), _checked_calls),
+    "forbidden_calls": (("expect", "forbidden"), _checked_calls),
+    "declines": (("expect", "declines"), _same),
+    "may_decline": (("expect", "may_decline"), _same),
+}
+_TASK_COLUMNS |= _FORMAT_2_COLUMNS
+_SWITCHES = ("no_other_changes", "declines", "may_decline")
 _CALL_COLUMNS = ("tool", "arguments", "uses")
 _FILE_COLUMNS = {"tools_from": "tools_from", "scenario": "id", "domain": "domain", "format": "format"}
 _ALSO_CALLED = {
@@ -63,6 +93,8 @@ _ALSO_CALLED = {
 }
 COLUMNS = (*_TASK_COLUMNS, *_CALL_COLUMNS, *_FILE_COLUMNS)
 COLUMN_NAMES = {folded(name): column for column in COLUMNS for name in (column, *_ALSO_CALLED.get(column, ()))}
+SLIP_NAMES = [name for name, column in COLUMN_NAMES.items() if column not in _FORMAT_2_COLUMNS]
+"""A header close to one of these is refused. An older sheet's own `start date` is no slip for `start_state`."""
 _NESTED = ("expect", "underspecified", "unavailable")
 
 
@@ -86,8 +118,11 @@ def rows_as_scenario(rows: list[Node], reader: Reader, root: Node | None = None)
     """Like a spreadsheet, rows may have columns of the user's own. One that looks like a slip is kept, to be noted."""
     root = root or Node({})
     tables = [row.value for row in rows if isinstance(row.value, dict)]
+    for row in tables:  # a task as in YAML; a `state` with one value is a column of the user's own
+        if "state" in row and isinstance(row["state"].value, dict):
+            row.setdefault("start_state", row.pop("state"))
     headers = dict.fromkeys(header for row in tables for header in row)
-    unread = [header for header in headers if not column_of(header) and not closest(header, COLUMN_NAMES, 0.75)]
+    unread = [header for header in headers if not column_of(header) and not closest(header, SLIP_NAMES, 0.75)]
     warn_unread(reader, unread)
     for row in tables:
         for header in row.keys() & unread:
@@ -105,7 +140,7 @@ def _task(row: Node, root: Node, reader: Reader) -> Node:
         try:
             if column is None or (folded(header) in _NESTED and isinstance(cell.value, dict)):
                 _put(task, (folded(header) if column else header,), cell)  # reported later, if it is no key
-            elif cell.is_blank:
+            elif cell.is_blank or (column in _SWITCHES and not as_bool(cell)):
                 continue
             elif column in _FILE_COLUMNS:
                 _set_for_file(root, column, cell)

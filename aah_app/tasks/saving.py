@@ -1,5 +1,6 @@
 """Change one task in a YAML file, and leave every other line as its author wrote it."""
 
+import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -50,6 +51,8 @@ def change_task(current: Scenario, old_id: str | None, task: Task | None) -> Sce
     entry = task.model_dump(exclude_defaults=True) if task else None
     if entry and index < len(entries):
         _keep_own_keys(entries[index], entry)
+    if task and task.needs_format_2:
+        old_text = re.sub(r"(?im)^(format *: *)1\b", r"\g<1>2", old_text, count=1)
     text = _spliced(old_text, index, entry)
     if encoding in CODE_PAGES:  # writing it again would make a wrong guess permanent
         raise AahError(f"{path} was left as it is, since it is not Unicode. Save it as UTF-8, and save this again.")
@@ -79,7 +82,7 @@ def _keep_own_keys(old: Node, new: Json) -> None:
     for key in ("expect", "underspecified", "unavailable"):
         if key in new:
             _keep_own_keys(_part(old, key), new[key])
-    for key, name in (("calls", "tool"), ("number", "value")):
+    for key, name in (("calls", "tool"), ("forbidden", "tool"), ("number", "value")):
         left, unmatched = new.get(key, []), []
         for item in _part(old, key).items_at():
             same = next((one for one in left if folded(str(one[name])) == folded(_part(item, name).text)), None)

@@ -8,7 +8,7 @@ from aah_app.reading.csv_rows import Row, read_csv
 from aah_app.reading.documents import Reader
 from aah_app.reading.nodes import Node
 from aah_app.reading.problems import closest, folded, quoted, refuse
-from aah_app.tasks.rows import COLUMN_NAMES, column_of, warn_unread
+from aah_app.tasks.rows import COLUMN_NAMES, SLIP_NAMES, column_of, warn_unread
 
 HEADER_WITHIN = 50
 
@@ -90,7 +90,7 @@ def _columns(header: list[str], place: str, reader: Reader) -> dict[int, str]:
     named = {column_of(name) for name in header}
     for index, name in enumerate(header):
         column = column_of(name)
-        if column is None and (close := closest(name, COLUMN_NAMES, 0.78)) and column_of(close) not in named:
+        if column is None and (close := closest(name, SLIP_NAMES, 0.78)) and column_of(close) not in named:
             column = column_of(close)
             meant = close if close != folded(COLUMN_NAMES[close]) else COLUMN_NAMES[close]
             reader.note(place, f"{quoted(name)} is not a column. Did you mean '{meant}'?")

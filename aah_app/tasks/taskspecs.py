@@ -12,7 +12,8 @@ from aah_app.tasks.arguments import parameters_of, read_arguments
 
 _EMPTY_EXPECT = (
     "'expect' has nothing that an answer must hold, so no answer could pass. "
-    "Add 'contains', 'any_of', 'number', 'pattern' or 'calls', or remove 'expect' to have a judge or a person grade."
+    "Add 'contains', 'any_of', 'number', 'pattern', 'calls', 'state' or 'declines', "
+    "or remove 'expect' to have a judge or a person grade."
 )
 
 
@@ -72,6 +73,10 @@ class TaskReader:
         read_arguments(call.get("arguments"), tool, self._reader)
         schema = parameters_of(tool)
         self._reader.standardise(call.get("uses"), schema.get("properties", ()))
+        self._check_accepted(call, tool)
+        for key in ("accepts", "optional", "times") if number else ():
+            if (misplaced := call.get(key)) and not misplaced.is_blank:
+                self._reader.note(misplaced.place, f"'{key}' is a check. Put it on a call under 'expect'.")
         arguments, uses = (_named(call.get(key)) for key in ("arguments", "uses"))
         for source in uses.values():
             earlier = re.match(r"(\d{1,4})(?![\d])", source.text.strip())
@@ -84,6 +89,16 @@ class TaskReader:
             cause = f"This call to '{tool.name}' lacks {', '.join(map(quoted, missing))}. Give it in 'arguments'."
             self._reader.note(call.place_of("arguments"), cause)
 
+    def _check_accepted(self, call: Node, tool: ToolSpec) -> None:
+        known = parameters_of(tool).get("properties", {})
+        accepts, optional = _named(call.get("accepts")), call.items_at("optional")
+        for values in accepts.values():
+            values.keep_as_typed()
+        for name, node in (*accepts.items(), *((node.text, node) for node in optional if not node.is_blank)):
+            if known and name not in known and name.partition(".")[0] not in known:
+                cause = f"'{tool.name}' has no parameter {quoted(name)}. {suggestion(name, known)}"
+                self._reader.note(node.place, cause)
+
     def _prepare_expect(self, entry: Node) -> None:
         expect = entry.get("expect")
         if expect and expect.is_blank and expect.typed in ("", None):
@@ -92,7 +107,7 @@ class TaskReader:
         self._reader.standardise(expect, Expect.model_fields)
         for number in entry.items_at("expect", "number"):
             _wrap(number, "value")
-        for call in entry.items_at("expect", "calls"):
+        for call in (*entry.items_at("expect", "calls"), *entry.items_at("expect", "forbidden")):
             self._prepare_call(call, None)
 
     def _prepare_unavailable(self, entry: Node) -> None:
@@ -135,6 +150,13 @@ class TaskReader:
     def _check_expect(self, task: Task, entry: Node) -> None:
         if task.expect and not task.expect.can_pass:
             self._reader.note(entry.place_of("expect"), _EMPTY_EXPECT)
+        if task.expect and task.expect.declines and task.expect.state:
+            cause = "'declines' means that nothing changes, so there is no final 'state' to ask for. Keep one of them."
+            self._reader.note(entry.place_of("expect", "state"), cause)
+        for index, call in enumerate(task.expect.forbidden if task.expect else ()):
+            if call.times:
+                cause = "A forbidden call has no 'times'. To allow it so many times, put it under 'calls'."
+                self._reader.note(entry.place_of("expect", "forbidden", index), cause)
         for index, pattern in enumerate(task.expect.pattern if task.expect else ()):
             place = entry.place_of("expect", "pattern", index)
             try:

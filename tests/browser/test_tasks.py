@@ -100,6 +100,39 @@ def test_a_bundled_task_is_saved_as_a_copy_in_the_data_folder(server, page):
     expect(status(page)).to_contain_text("Proved solvable")
 
 
+def test_checks_on_what_the_agent_does_are_edited_proved_and_saved(server, page):
+    page.goto(f"{server.url}/tasks")
+    page.get_by_label("Search tasks").fill("send 45 crowns")
+    page.locator(".tasks-item").first.click()
+    final = page.get_by_label("Final state")
+    expect(final).to_have_value('payments=[{"to": "AC-3096", "crowns": 45}]\nbalances.everyday=887.4')
+    expect(page.get_by_role("group", name="Must call 1").get_by_label("Exactly")).to_have_value("1")
+    page.get_by_label("Starting state").fill('balances={"everyday": 100}')
+    press(page, "Check")
+    expect(status(page)).to_contain_text("balances.everyday is 55, not 887.4")
+
+    final.fill("balances.everyday=55")
+    page.get_by_label("Free to change").fill("payments")
+    page.get_by_label("Saying that it cannot be done").select_option("may_decline")
+    press(page, "Forbid a call")
+    page.get_by_role("group", name="Must never call 1").get_by_label("Or any of").fill("to=[AC-5521, AC-7740]")
+    press(page, "Check")
+    expect(status(page)).to_contain_text("Proved solvable")
+    press(page, "Save a copy")
+    expect(status(page)).to_contain_text("Saved as my-bank/")
+    [saved] = load_scenario(server.folder / "home" / "scenarios" / "my-bank.yaml").tasks
+    assert saved.state == {"balances": {"everyday": 100}}
+    assert saved.expect.model_dump(exclude_defaults=True) == {
+        "contains": ["PAY-9902"],
+        "calls": [{"tool": "send_money", "times": 1}],
+        "forbidden": [{"tool": "send_money", "accepts": {"to": ["AC-5521", "AC-7740"]}}],
+        "state": {"balances.everyday": 55},
+        "no_other_changes": True,
+        "may_change": ["payments"],
+        "may_decline": True,
+    }
+
+
 def test_drafts_are_edited_accepted_and_rejected(server, page):
     page.goto(f"{server.url}/tasks")
     press(page, "Drafts · 0")

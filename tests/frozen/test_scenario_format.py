@@ -16,3 +16,13 @@ async def test_format_1_still_runs():
     scenario = load_scenario(SAMPLE)
     proof = await prove_task(scenario, scenario.tasks[0])
     assert (proof.errors, proof.proved) == ([], ["perfect", "underspecified", "non-replaceable"])
+
+
+async def test_format_2_means_what_it_meant_and_runs():
+    sample = SAMPLE.with_name("scenario-format-2.yaml")
+    scenario = load_scenario(sample)
+    frozen = json.loads(sample.with_suffix(".read.json").read_text(encoding="utf-8"))
+    assert [task.model_dump(exclude_defaults=True) for task in scenario.tasks] == frozen
+    proofs = [await prove_task(scenario, task) for task in scenario.tasks]
+    assert [(proof.errors, proof.warnings) for proof in proofs] == [([], [])] * 2
+    assert [proof.proved for proof in proofs] == [["perfect", "non-replaceable"], ["perfect"]]

@@ -120,8 +120,8 @@ LAUGHS = "tasks:\n- &a0 [x]\n" + "".join(f"- &a{n + 1} [{', '.join([f'*a{n}'] * 
     [
         (
             "t.yaml",
-            "format: 2\ntools: []\nnovelty: 1",
-            "line 1: It is in format 2, and this version of AAH reads up to 1",
+            "format: 3\ntools: []\nnovelty: 1",
+            "line 1: It is in format 3, and this version of AAH reads up to 2",
         ),
         ("t.yaml", "tasks:\n\t- id: a", "line 2: This is not valid YAML"),
         ("t.yaml", "", "The file is empty"),

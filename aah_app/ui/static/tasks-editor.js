@@ -1,6 +1,7 @@
 // Edits one task. Whatever the form has no field for stays in `task` as it came.
 import { post } from "./http.js";
 import { chip, el, fill } from "./session.js";
+import { conductFields } from "./tasks-conduct.js";
 import { action, labelled, lines, select, text } from "./tasks-fields.js";
 
 const WORD = /[\p{L}\p{N}]+(?:[-.:,/@_'’][\p{L}\p{N}]+)*/gu;
@@ -72,7 +73,7 @@ export class TaskEditor {
   /** Posts the task. A refusal is shown, and what was typed stays. */
   async send(route, more, then) {
     const task = structuredClone(this.task);
-    if (!Object.values(task.expect ?? {}).some((list) => list.length)) delete task.expect;
+    if (!Object.values(task.expect ?? {}).some((check) => check === true || check?.length)) delete task.expect;
     if (!task.underspecified?.query && !task.underspecified?.withheld) delete task.underspecified;
     try {
       await then(await post(`/aah/tasks/${route}`, { scenario: this.opened.scenario, task, ...more }));
@@ -150,10 +151,7 @@ export class TaskEditor {
       const [value, tolerance] = line.split(/±|\+\/?-/);
       return { value, tolerance };
     };
-    const hasMore = ["any_of", "excludes", "pattern", "calls"].some((key) => task.expect?.[key]) || task.tools || task.note || task.only;
-    const callChecks = task.expect?.calls?.map((call) => `${call.tool}(${JSON.stringify(call.arguments ?? {})})`).join(", ");
-    const callCheck = callChecks && el(".line.small", "It must also call ", el("code", callChecks),
-      action("Drop this check", () => (delete task.expect.calls, callCheck.remove()), "small"));
+    const hasMore = ["any_of", "excludes", "pattern"].some((key) => task.expect?.[key]) || task.tools || task.note || task.only;
     return section(
       "Right answer",
       "Check shows what the calls return. Leave this empty to have a judge or a person grade.",
@@ -173,8 +171,8 @@ export class TaskEditor {
           labelled("Only in these settings", lines(task.only, (names) => ((task.only = names), this.renderSettings()), "All that it has a form for")),
           labelled("Note for the helper", text(task.note, (note) => (task.note = note))),
         ),
-        callCheck,
       ),
+      conductFields(task, this.opened.tools.map(({ name }) => name)),
     );
   }
 

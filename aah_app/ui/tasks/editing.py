@@ -165,7 +165,7 @@ def _save(app: App, form: SaveForm, scenario: Scenario, task: Task) -> Json:
 async def _results(app: App, scenario: Scenario, task: Task) -> list[Json]:
     """What the calls return, to pick the right answer from."""
     results: list[Json] = []
-    state, allowed = scenario.state, permissions(app, scenario)
+    state, allowed = scenario.state_for(task), permissions(app, scenario)
     for call in task.calls:
         tool = scenario.tool(call.tool)
         if tool is None or allowed.obstacle(tool) or set(call.uses) - set(call.arguments):

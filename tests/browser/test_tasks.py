@@ -24,10 +24,12 @@ def server(tmp_path_factory):
     (folder / "mine" / "vlaky.csv").write_bytes("query\nKdy odjíždí příští vlak do Brna?\n".encode("cp1250"))
     (folder / "writer.py").write_text(
         "from langchain_core.language_models.fake_chat_models import FakeListChatModel\n"
-        f"model = FakeListChatModel(responses={[json.dumps(draft) for draft in DRAFTS]!r})",
+        f"model = FakeListChatModel(responses={[json.dumps(draft) for draft in DRAFTS[:2]]!r})\n"
+        f"other = FakeListChatModel(responses={[json.dumps(draft) for draft in DRAFTS[2:]]!r})",
         encoding="utf-8",
     )
-    (folder / "aah.toml").write_text('[models.canned]\nspec = "python:writer:model"\n', encoding="utf-8")
+    config = '[models.canned]\nspec = "python:writer:model"\n[models.other]\nspec = "python:writer:other"\n'
+    (folder / "aah.toml").write_text(config, encoding="utf-8")
     with Server(folder, "mine") as running:
         yield running
 
@@ -160,7 +162,7 @@ def test_a_draft_is_never_decided_unseen_or_accepted_unproved_unasked(server, pa
     page.goto(f"{server.url}/tasks")
     press(page, "Drafts · 0")
     page.get_by_label("For the tools of").select_option("cinema")
-    page.get_by_label("Written by").select_option("canned")
+    page.get_by_label("Written by").select_option("other")
     page.get_by_label("One tool").fill("2")
     press(page, "Draft")
     expect(page.get_by_text("2 of 2 written, 1 proved solvable.")).to_be_visible()
@@ -190,8 +192,9 @@ def test_a_draft_is_never_decided_unseen_or_accepted_unproved_unasked(server, pa
     expect(page.get_by_text("proved: perfect")).to_be_visible()
     page.get_by_label("Says all of").fill("Attic")
     expect(page.get_by_text("proved: perfect")).to_be_hidden()
-    page.get_by_text("Rejected · 1").click()
-    expect(page.get_by_role("button", name="Restore")).to_be_visible()
+    press(page, "Reject")
+    page.get_by_text("Rejected · ").click()
+    expect(page.locator(".tasks-rejected").first).to_contain_text(DRAFTS[3]["request"])
 
 
 def test_a_proof_goes_with_any_edit_and_keeps_to_only(server, page):

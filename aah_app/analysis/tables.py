@@ -9,12 +9,13 @@ Rules = Literal["paper", "released"]
 Row = dict[str, Any]
 
 DEFAULT_GROUPS = ("model", "setting", "noise", "help")
-KEPT_APART = ("agent", "weights", "prompts", "guard", "helper", "helper_model", "unasked", "asking")
+KEPT_APART = ("agent", "weights", "code", "prompts", "guard", "helper", "helper_model", "unasked", "asking")
 """These split the rows whatever the grouping, unless the user pools them by name."""
 
 DIMENSIONS = {
     "model": "Model",
     "weights": "Weights",
+    "code": "Code",
     "prompts": "Prompts",
     "agent": "Agent",
     "guard": "Guard",

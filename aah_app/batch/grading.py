@@ -8,6 +8,7 @@ from aah_app.core.errors import NotFound
 from aah_app.core.events import Origin, Verdict
 from aah_app.core.state import SessionState
 from aah_app.engine.workbench import Workbench
+from aah_app.scoring.outcome import doubt_of, outcome_of
 from aah_app.store.log import SessionLog
 from aah_app.store.sessions import Store
 
@@ -45,6 +46,7 @@ class Grading(Runner[SessionLog]):
         origins: Sequence[Origin] = GRADED_BY_DEFAULT,
         with_checks: bool = False,
         again: bool = False,
+        doubtful: bool = False,
     ) -> None:
         for model in models:
             if not bench.store.query("SELECT 1 FROM sessions WHERE model = ? LIMIT 1", (model,)):
@@ -52,12 +54,14 @@ class Grading(Runner[SessionLog]):
         self._bench = bench
         self._spec = spec
         self._candidates = partial(_ended_sessions, bench.store, sessions, models, origins)
-        self._wanted = partial(awaits_judge, spec=spec, with_checks=with_checks, again=again)
+        self._doubtful = doubtful
+        self._wanted = partial(awaits_judge, spec=spec, with_checks=with_checks or doubtful, again=again)
         super().__init__()
 
     def jobs(self) -> Iterator[SessionLog]:
         """Only those that await this judge."""
-        return (log for log in map(self._bench.log, self._candidates()) if self._wanted(log.state))
+        logs = (log for log in map(self._bench.log, self._candidates()) if self._wanted(log.state))
+        return (log for log in logs if not self._doubtful or doubt_of(log.state, outcome_of(log.state)))
 
     def is_done(self, job: SessionLog) -> bool:
         return False

@@ -2,23 +2,25 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from itertools import product
 from typing import Any
 
 from aah_app.batch.sessions import PlannedSession
-from aah_app.core.errors import AahError
+from aah_app.core.errors import AahError, WrongOption
 from aah_app.core.events import Asking, Config
 from aah_app.core.message_parts import did_you_mean
+from aah_app.core.options import check_asking, words
 from aah_app.core.prompts import prompt_texts
-from aah_app.core.scenario import NoiseLevel, NoiseTarget, Scenario, Setting, Task
+from aah_app.core.scenario import NOISE_LEVELS, SETTINGS, NoiseLevel, NoiseTarget, Scenario, Setting, Task
 from aah_app.engine.catalog import Catalog
 from aah_app.engine.opening import pinned
-from aah_app.helpers.choice import read_helper
+from aah_app.helpers.choice import HelperChoice, read_helper
 from aah_app.models.registry import Models
+from aah_app.seams import Helper
 from aah_app.store.scenarios import TaskEntry
 
 _ADDED_CHECKS: Any = {
@@ -52,11 +54,39 @@ class Grid:
     classifier: str | None = None
     begun_in_format_1: bool = False
     """Then its other sessions get that release's rules, prompts and weights too."""
+    own_helpers: Mapping[str, Helper] = field(default_factory=dict)
+    """Those among `helpers` that were given as objects."""
+    code: Mapping[str, str] = field(default_factory=dict)
+    """By spec, a hash of the user's code behind it. It is taken once, so an edit never changes a run under way."""
+
+    def helper_choice(self, helper: str, models: Models) -> HelperChoice:
+        return HelperChoice(helper) if helper in self.own_helpers else read_helper(helper, models.settings.models)
 
     def other_specs(self, models: Models) -> list[str]:
         """Every model that the run uses outside the agent's seat."""
-        helpers = [read_helper(helper, models.settings.models).model for helper in self.helpers]
+        helpers = [self.helper_choice(helper, models).model for helper in self.helpers]
         return [spec for spec in dict.fromkeys([*helpers, self.judge, self.player, self.classifier]) if spec]
+
+
+def grid_of(
+    models: Sequence[str],
+    settings: Sequence[str] | None,
+    noise: Sequence[str] | None,
+    helpers: Sequence[str],
+    **others: Any,
+) -> Grid:
+    """From the words that a user gave. Raises WrongOption."""
+    if not models:
+        raise WrongOption("--model: name a model, such as local.")
+    check_asking(others.get("asking"), others.get("classifier"))
+    with_tools = [name for name in SETTINGS if name != "no-tools"]
+    return Grid(
+        models=models,
+        settings=words("--setting", ",".join(with_tools if settings is None else settings), SETTINGS),
+        noise=words("--noise", ",".join(["clean"] if noise is None else noise), NOISE_LEVELS),
+        helpers=helpers or ["none"],
+        **others,
+    )
 
 
 def select_tasks(
@@ -139,9 +169,12 @@ def _configs(grid: Grid, models: Models) -> Iterator[Config]:
     for model, noise, setting, helper, guard in product(
         grid.models, grid.noise, grid.settings, grid.helpers, grid.guards
     ):
-        choice = read_helper(helper, models.settings.models)
+        choice = grid.helper_choice(helper, models)
+        helper_code = grid.code.get(choice.model)
         config = Config(
             model=model,
+            code=grid.code.get(model, ""),
+            helper_weights=f"{choice.model}@{helper_code}" if helper_code else "",
             setting=setting,
             noise=noise,
             noise_target=grid.noise_target if noise not in ("clean", "union") else None,

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 
 from aah_app.batch.grid import Grid, planned_sessions
 from aah_app.batch.sessions import PlannedSession, SessionRunner
+from aah_app.batch.users_code import code_behind
 from aah_app.core.prompts import AWARENESS_QUESTIONS
 from aah_app.core.scenario import FAILURE_SETTINGS
 from aah_app.engine.workbench import Workbench
 from aah_app.scoring.judge import VOTES
+from aah_app.seams import Helper
 from aah_app.store.scenarios import TaskEntry
 
 
@@ -32,7 +34,7 @@ def _as_begun(bench: Workbench, grid: Grid, tasks: Sequence[TaskEntry]) -> Grid:
         or not bench.store.query("SELECT 1 FROM sessions WHERE asking = 'tool' LIMIT 1")
     ):
         return grid
-    former = replace(grid, asking="tool", begun_in_format_1=True)
+    former = replace(grid, asking="tool", begun_in_format_1=True, code={})
     sessions = (job.session for job in planned_sessions(former, tasks, bench.catalog, bench.models))
     return former if any(bench.store.format_of(session) == 1 for session in sessions) else grid
 
@@ -40,12 +42,16 @@ def _as_begun(bench: Workbench, grid: Grid, tasks: Sequence[TaskEntry]) -> Grid:
 class Batch(SessionRunner):
     def __init__(self, bench: Workbench, grid: Grid, tasks: Sequence[TaskEntry]) -> None:
         self.estimate = Estimate()
-        self.grid = _as_begun(bench, grid, tasks)
+        self.code = code_behind([*grid.models, *grid.other_specs(bench.models)], bench.models)
+        self.grid = _as_begun(bench, replace(grid, code=self.code), tasks)
         self._tasks = tasks
         super().__init__(bench, grid.judge)
 
     def jobs(self) -> Iterator[PlannedSession]:
         return planned_sessions(self.grid, self._tasks, self._bench.catalog, self._bench.models)
+
+    def helper_for(self, job: PlannedSession) -> Helper | None:
+        return self.grid.own_helpers.get(job.config.helper)
 
     def expect(self, job: PlannedSession) -> None:
         config, task, estimate = job.config, job.task, self.estimate

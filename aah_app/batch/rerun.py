@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from aah_app.batch.sessions import PlannedSession, SessionRunner
+from aah_app.batch.users_code import code_behind
 from aah_app.core import events as ev
 from aah_app.core.errors import NotFound
 from aah_app.core.state import SessionState
@@ -39,6 +40,7 @@ class Rerun(SessionRunner):
         self._bench = bench
         self._cast = cast
         self._chosen = search.where([*chosen, ("helper", "human"), ("status", "ended")])
+        self.code = code_behind(cast.models, bench.models)
         self.left_out: Counter[str] = Counter()
         self.begun_in_format_1 = cast.asking != "text" and not cast.classifier
         if self.begun_in_format_1:  # the jobs have that release's ids for as long as this holds
@@ -78,6 +80,7 @@ class Rerun(SessionRunner):
         update = {
             "model": model,
             "weights": "",
+            "code": "" if self.begun_in_format_1 else self.code.get(model, ""),
             "helper_weights": "",
             "asking": "tool" if self.begun_in_format_1 else cast.asking or "text",
             "classifier": cast.classifier,
@@ -98,4 +101,5 @@ class Rerun(SessionRunner):
         parts += [config.guard, config.helper_name]
         if not self.begun_in_format_1:
             parts += [config.weights, config.helper_weights, config.asking, config.classifier]
+            parts += filter(None, [config.code])
         return hashlib.sha256(ev.to_json(parts).encode()).hexdigest()[:20]

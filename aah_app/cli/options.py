@@ -1,15 +1,14 @@
 """Options that several commands share."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 import typer
 
-from aah_app.core.errors import AahError
-from aah_app.core.message_parts import did_you_mean
-
-Word = TypeVar("Word", bound=str)
+from aah_app.core.errors import WrongOption
+from aah_app.core.options import check_asking as check_asking
+from aah_app.core.options import listed as listed
+from aah_app.core.options import words as words
 
 Db = Annotated[
     Path | None,
@@ -41,35 +40,9 @@ MaxTokens = Annotated[
 ]
 
 
-class WrongOption(AahError):
-    """Exits with 2, like the options that Typer refuses, so a script can tell it from a failure worth retrying."""
-
-
-def check_asking(asking: str | None, classifier: str | None) -> None:
-    if asking == "tool" and classifier:
-        raise WrongOption("--classifier has nothing to decide with --asking tool. Leave one of them out.")
-
-
-def listed(values: Sequence[str] | None) -> list[str]:
-    """`--model A,B` and `--model A --model B` say the same."""
-    return list(dict.fromkeys(part.strip() for value in values or [] for part in value.split(",") if part.strip()))
-
-
 def filter_pair(text: str) -> tuple[str, str]:
     """Read one `--where`."""
     key, equals, value = text.partition("=")
     if not equals:
         raise WrongOption(f"--where: '{text}' must have the form KEY=VALUE, such as outcome=fail.")
     return key.strip(), value.strip()
-
-
-def words(option: str, text: str, allowed: Sequence[Word]) -> list[Word]:
-    """Read `A,B`, or `all`, as words out of `allowed`."""
-    typed = [word.strip().lower() for word in text.split(",") if word.strip()]
-    if typed == ["all"]:
-        return list(allowed)
-    known = {str(word): word for word in allowed}
-    for word in typed or [""]:
-        if word not in known:
-            raise WrongOption(f"{option}: '{word}' is not one of {', '.join(allowed)}.{did_you_mean(word, known)}")
-    return [known[word] for word in dict.fromkeys(typed)]

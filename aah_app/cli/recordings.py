@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -25,6 +25,10 @@ app = typer.Typer()
 @app.command("export")
 def export(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")],
+    output: Annotated[
+        Literal["jsonl", "parquet", "inspect"],
+        typer.Option("--format", help="A recording for each session, two Parquet tables, or Inspect AI's logs."),
+    ] = "jsonl",
     model: Annotated[list[str] | None, typer.Option(metavar="SPEC,...", help="Only these models.")] = None,
     setting: Settings = None,
     noise: Noise = None,
@@ -33,10 +37,12 @@ def export(
     where: Where = None,
     db: Db = None,
 ) -> None:
-    """Write one .jsonl recording for each session.
+    """Write sessions as recordings, as Parquet, or as Inspect AI's logs.
 
     The bundled examples are left out, unless --origin or --session names them.
     """
+    from aah_app.exports.inspect_logs import write_logs
+    from aah_app.exports.parquet import write_parquet
     from aah_app.store import search
     from aah_app.store.recordings import write_recordings
     from aah_app.store.sessions import Store
@@ -53,8 +59,13 @@ def export(
         say(*doubts, err=True)
         if doubts and not any(store.session_ids(*condition)):
             raise AahError("No session matches, so nothing was written.")
-        written = write_recordings(map(store.events, store.session_ids(*condition)), out)
-    say(f"Wrote {counted(written, 'recording')} to {out}.")
+        if output == "parquet":
+            written = write_parquet(store, store.session_ids(*condition), out)
+        elif output == "inspect":
+            written = write_logs(store, *condition, out)
+        else:
+            written = write_recordings(map(store.events, store.session_ids(*condition)), out)
+    say(f"Wrote {counted(written, 'recording' if output == 'jsonl' else 'session')} to {out}.")
 
 
 @app.command("import")

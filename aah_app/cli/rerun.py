@@ -57,8 +57,8 @@ def rerun(
     Takes the live and study sessions in which a person helped, unless --origin or --session names others. The same
     command again resumes.
     """
+    from aah_app.batch import jobs
     from aah_app.batch.rerun import Cast
-    from aah_app.cli import run_jobs
     from aah_app.cli.run_console import BatchConsole
 
     models = listed(model)
@@ -68,4 +68,4 @@ def rerun(
     chosen = filter_of(setting, noise, origin, session, where, [("origin", "live"), ("origin", "study")])
     cast = Cast(models, matcher, judge, player, guard, asking, classifier)
     console = BatchConsole(db, concurrency, max_tokens, dry_run, as_json=output == "json")
-    raise typer.Exit(console.execute(run_jobs.rerun(console, cast, chosen, scenarios or [], allow_http)))
+    raise typer.Exit(console.execute(jobs.rerun(console, cast, chosen, scenarios or [], allow_http)))

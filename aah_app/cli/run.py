@@ -1,6 +1,5 @@
 """`aah run` and `aah grade`."""
 
-import re
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -17,24 +16,16 @@ from aah_app.cli.options import (
     Judge,
     MaxTokens,
     Player,
-    WrongOption,
-    check_asking,
     listed,
     words,
 )
+from aah_app.core.options import shard_of
 
 app = typer.Typer()
 
 
 def _many(metavar: str, help: str, *names: str) -> typer.models.OptionInfo:
     return typer.Option(*names, metavar=f"{metavar},...", help=help, show_default=False)
-
-
-def _shard(text: str) -> tuple[int, int]:
-    found = re.fullmatch(r"(\d{1,9})/(\d{1,9})", text.strip())
-    if not found or not 1 <= int(found[1]) <= int(found[2]):
-        raise WrongOption(f"--shard: '{text}' must be K/N with K from 1 to N, as with Slurm's --array=1-N.")
-    return int(found[1]), int(found[2])
 
 
 @app.command()
@@ -50,7 +41,8 @@ def run(
     ] = None,
     noise: Annotated[list[str] | None, _many("LEVEL", "clean (default), slight, medium, heavy, union, or all.")] = None,
     helper: Annotated[
-        list[str] | None, _many("WHO", "none (default), scripted, or the spec of a model that plays the user.")
+        list[str] | None,
+        _many("WHO", "none (default), scripted, strict, strict:SPEC, or the spec of a model that plays the user."),
     ] = None,
     judge: Judge = None,
     repeats: Annotated[int, typer.Option(min=1, metavar="N", help="Sessions for each cell of the grid.")] = 1,
@@ -85,20 +77,15 @@ def run(
     db: Db = None,
 ) -> None:
     """Run a grid of sessions. The same command again resumes it."""
-    from aah_app.batch.grid import Grid
-    from aah_app.cli import run_jobs
+    from aah_app.batch import jobs
+    from aah_app.batch.grid import grid_of
     from aah_app.cli.run_console import BatchConsole
-    from aah_app.core.scenario import NOISE_LEVELS, SETTINGS
 
-    if not listed(model):
-        raise WrongOption("--model: name a model, such as local.")
-    check_asking(asking, classifier)
-    with_tools = [name for name in SETTINGS if name != "no-tools"]
-    grid = Grid(
-        models=listed(model),
-        settings=words("--setting", ",".join(setting or with_tools), SETTINGS),
-        noise=words("--noise", ",".join(noise or ["clean"]), NOISE_LEVELS),
-        helpers=listed(helper) or ["none"],
+    grid = grid_of(
+        listed(model),
+        listed(setting) if setting else None,
+        listed(noise) if noise else None,
+        listed(helper),
         guards=(False, True) if compare_guard else (guard,),
         repeats=repeats,
         seed=seed,
@@ -110,13 +97,13 @@ def run(
         judge=judge,
         player=player,
         allow_http=allow_http,
-        shard=_shard(shard),
+        shard=shard_of(shard),
         asking=asking,
         classifier=classifier,
     )
     filters = {"tasks": listed(task), "exclude": listed(exclude), "domains": listed(domain), "sample": sample}
     console = BatchConsole(db, concurrency, max_tokens, dry_run, as_json=output == "json")
-    raise typer.Exit(console.execute(run_jobs.run_grid(console, grid, paths or [], imported, filters)))
+    raise typer.Exit(console.execute(jobs.run_grid(console, grid, paths or [], imported, filters)))
 
 
 @app.command()
@@ -132,6 +119,9 @@ def grade(
     with_checks: Annotated[
         bool, typer.Option("--with-checks", help="Also vote on tasks that have checks. The checks still decide.")
     ] = False,
+    doubtful: Annotated[
+        bool, typer.Option("--doubtful", help="Only the sessions that the checks cannot be sure of. The judge decides.")
+    ] = False,
     again: Annotated[bool, typer.Option("--again", help="Also where this judge has given a verdict.")] = False,
     concurrency: Concurrency = None,
     dry_run: DryRun = False,
@@ -140,8 +130,8 @@ def grade(
 ) -> None:
     """Have a judge grade stored sessions, without running them again. Earlier grades stay in the log."""
 
+    from aah_app.batch import jobs
     from aah_app.batch.grading import GRADED_BY_DEFAULT
-    from aah_app.cli import run_jobs
     from aah_app.cli.run_console import BatchConsole
     from aah_app.core.events import OWN_ORIGINS
     from aah_app.seams import DATASETS
@@ -152,6 +142,7 @@ def grade(
         "origins": words("--origin", ",".join(origin or GRADED_BY_DEFAULT), [*OWN_ORIGINS, *DATASETS]),
         "with_checks": with_checks,
         "again": again,
+        "doubtful": doubtful,
     }
     console = BatchConsole(db, concurrency, None, dry_run, as_json=output == "json")
-    raise typer.Exit(console.execute(run_jobs.grade(console, judge, choice)))
+    raise typer.Exit(console.execute(jobs.grade(console, judge, choice)))

@@ -5,34 +5,26 @@ import json
 import signal
 import sys
 import time
-from collections.abc import Awaitable, Coroutine, Sequence
+from collections.abc import Awaitable, Coroutine
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
-from aah_app.batch.counts import RunCounts
+from aah_app.batch.console import Console
 from aah_app.cli.terminal import INTERRUPTED, say
 from aah_app.core.collector import calm_collector
-from aah_app.core.errors import AahError
 from aah_app.core.message_parts import counted
-from aah_app.models.metered import MeteredModels
 
 LOST, CAPPED = 1, 3
 _LOG_EVERY_SECONDS = 30
 
 
-class BatchConsole:
+class BatchConsole(Console):
     def __init__(
         self, db: Path | None, concurrency: int | None, max_tokens: int | None, dry_run: bool, as_json: bool
     ) -> None:
-        self.db = db
-        self._concurrency = concurrency
-        self._max_tokens = max_tokens
-        self.dry_run = dry_run
+        super().__init__(db, concurrency, max_tokens, dry_run)
         self._as_json = as_json
-        self.models = MeteredModels()
-        self.counts = RunCounts()
-        self.estimate: dict[str, int] = {}
 
     def execute(self, work: Coroutine[Any, Any, None]) -> int:
         """Returns the exit status."""
@@ -49,24 +41,8 @@ class BatchConsole:
         """On standard error, since standard output may be the summary as JSON."""
         say(text, err=True)
 
-    def check_roles(self, agents: Sequence[str], others: Sequence[str | None]) -> None:
-        for spec in agents:
-            self.models.resolve(spec)
-        for spec in filter(None, others):
-            if not self.models.is_model(spec):
-                raise AahError(f"'{spec}' can only be the agent: it cannot help, judge or play tools. Name a model.")
-
-    async def get_ready(self, specs: Sequence[str]) -> int:
-        """Fail before any session is logged where a key or a download is missing. Returns the concurrency."""
-        for spec in specs:
-            await self.models.check(spec)
-        resolved = [self.models.resolve(spec) for spec in specs]
-        for source in {spec.target for spec in resolved if spec.kind == "local"}:
-            _download(source or None)
-        return self._concurrency or (1 if any(spec.kind in ("local", "tuned") for spec in resolved) else 8)
-
-    def has_tokens_left(self) -> bool:
-        return self._max_tokens is None or self.models.tokens < self._max_tokens
+    async def download(self, source: str | None) -> None:
+        _download(source)
 
     async def watch(self, work: Awaitable[None]) -> None:
         calm_collector()
@@ -79,61 +55,40 @@ class BatchConsole:
 
     async def _draw_bar(self) -> None:
         from rich import progress
-        from rich.console import Console
+        from rich.console import Console as Terminal
 
         to_run = self.counts.sessions - self.counts.already_done
         columns = [progress.BarColumn(24), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()]
         counts = progress.TextColumn("{task.description}", markup=False)
         options: dict[str, Any] = {"auto_refresh": False, "transient": True, "speed_estimate_period": 1800}
-        with progress.Progress(*columns, counts, console=Console(stderr=True), **options) as bar:
+        with progress.Progress(*columns, counts, console=Terminal(stderr=True), **options) as bar:
             row = bar.add_task("", total=to_run)
             while True:
-                bar.update(row, completed=to_run - self.counts.left, description=self._progress_line(), refresh=True)
+                bar.update(row, completed=to_run - self.counts.left, description=self.progress_line(), refresh=True)
                 await asyncio.sleep(0.25)
 
     async def _log_progress(self) -> None:
         while True:
             await asyncio.sleep(_LOG_EVERY_SECONDS)
             done = self.counts.sessions - self.counts.left
-            self.say(f"{time.strftime('%H:%M:%S')}  {done:,} of {self.counts.sessions:,}: {self._progress_line()}")
-
-    def _progress_line(self) -> str:
-        counts = self.counts
-        optional = {"ungraded": counts.ungraded, "lost": counts.lost, "run by another process": counts.done_elsewhere}
-        shown = {"passed": counts.passed, "failed": counts.failed} | {name: n for name, n in optional.items() if n}
-        return ", ".join(f"{n:,} {name}" for name, n in shown.items()) + f"; {self.models.tokens:,} tokens"
+            self.say(f"{time.strftime('%H:%M:%S')}  {done:,} of {self.counts.sessions:,}: {self.progress_line()}")
 
     def _summarise(self) -> None:
         counts = self.counts
         if self._as_json:
-            shown = {name: value for name, value in vars(counts).items() if isinstance(value, int)}
-            more = {"left": counts.left, "tokens": self.models.tokens, "losses": dict(counts.losses)}
-            print(json.dumps(shown | more | {"estimate": self.estimate}, indent=2))
+            print(json.dumps(self.summary(), indent=2))
         elif self.dry_run:
             print(f"Dry run: {counted(counts.left, 'session')} to go. Nothing was run.")
         elif counts.sessions > counts.already_done:
-            print(f"This run: {self._progress_line()}.", flush=True)
+            print(f"This run: {self.progress_line()}.", flush=True)
 
     def _explain_end(self, interrupted: bool) -> int:
         counts = self.counts
-        for message, times in counts.losses.most_common():
-            self.say(f"{counted(times, 'session')} lost: {message}")
-        for model in counts.given_up:
-            self.say(f"Stopped early: every session on {model} was failing for the same reason.")
-        left = counted(counts.left, "session")
+        say(*self.shortfalls(interrupted), err=True)
         if interrupted:
-            to_go = f" with {left} to go" if counts.sessions else ""
-            self.say(f"Stopped{to_go}. All finished steps are saved, and the same command resumes.")
             return INTERRUPTED
-        if counts.lost:
-            self.say(f"The same command retries what was lost{f', and runs the other {left}' if counts.left else ''}.")
-            return LOST
-        if not self.dry_run and counts.left and not self.has_tokens_left():
-            self.say(f"Stopped at the cap of {self._max_tokens:,} tokens, with {left} to go. The same command resumes.")
-            return CAPPED
-        if not self.dry_run and counts.left > 0:
-            self.say(f"{left} did not run. The same command resumes.")
-            return LOST
+        if counts.lost or (counts.left > 0 and not self.dry_run):
+            return LOST if counts.lost or self.has_tokens_left() else CAPPED
         if not self.dry_run and counts.sessions:
             self.say(f"For the rates: aah report{f' --db {self.db}' if self.db else ''}")
         return 0

@@ -11,3 +11,7 @@ class Refused(AahError):
 
 class NotFound(AahError):
     """No session, task or other thing has that name."""
+
+
+class WrongOption(AahError):
+    """Exits with 2, like the options that Typer refuses, so a script can tell it from a failure worth retrying."""

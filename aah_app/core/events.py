@@ -4,7 +4,7 @@ import json
 from functools import cache
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import BeforeValidator, Field, TypeAdapter, WrapSerializer
+from pydantic import BeforeValidator, Field, FiniteFloat, TypeAdapter, WrapSerializer
 
 from aah_app.core.scenario import Fault, Json, NoiseLevel, NoiseTarget, Record, Setting, Task
 from aah_app.core.shown import ShownTool, ToolSchema
@@ -55,6 +55,8 @@ class Config(Record):
     model: str
     weights: str = _since_format_2("")
     """The spec that `model` stood for when the session began, where it is a bare `local`."""
+    code: str = _since_format_2("")
+    """In a batch, a hash of the user's code behind `model`."""
     agent: str = _since_format_2("")
     """The agent's kind, where it is not a model."""
     setting: Setting = "perfect"
@@ -334,6 +336,14 @@ class Verdict(Record):
     usage: Usage | None = None
 
 
+class Scored(Record):
+    """What a scorer that was given to one run found. It takes the place of that scorer's earlier results."""
+
+    type: Literal["scored"] = "scored"
+    scorer: str
+    results: dict[str, bool | FiniteFloat] = {}
+
+
 class Note(Record):
     type: Literal["note"] = "note"
     text: str = ""
@@ -359,6 +369,7 @@ Body = (
     | Interrupted
     | Ended
     | Verdict
+    | Scored
     | Note
 )
 

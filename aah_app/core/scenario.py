@@ -210,6 +210,8 @@ class Scenario(Record):
     tasks: list[Task] = []
     source: Path | None = Field(None, exclude=True)
     """The file it was read from; set by the loader."""
+    functions: dict[str, Any] = Field({}, exclude=True)
+    """By name, the tools that were given as objects. They run in this process."""
 
     def tool(self, name: str) -> ToolSpec | None:
         return next((tool for tool in self.tools if tool.name == name), None)

@@ -72,6 +72,8 @@ class SessionState:
     error: str | None = None
     ended: ev.Ended | None = None
     verdicts: list[ev.Verdict] = field(default_factory=list)
+    scores: dict[str, ev.Scored] = field(default_factory=dict)
+    """The latest of each scorer that logs its results."""
     notes: list[ev.Note] = field(default_factory=list)
     agent_seconds: float = 0
 
@@ -200,6 +202,8 @@ class SessionState:
                 self.ended, self.pending, self.error = body, None, None
             case ev.Verdict():
                 self.verdicts.append(body)
+            case ev.Scored():
+                self.scores[body.scorer] = body
             case ev.Note():
                 self.notes.append(body)
             case ev.Forked():

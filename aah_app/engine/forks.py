@@ -180,6 +180,7 @@ def _config(
     update = {
         "model": model,
         "weights": base.weights if own and not change.model else bench.models.pinned(model),
+        "code": "",
         "helper_weights": base.helper_weights if helper in HELPERS else "",
         "classifier": base.classifier if own else None,
         "skip_on_no": base.skip_on_no and not (is_rescue and "no" in parent.awareness.values()),

@@ -87,7 +87,7 @@ def _noise(started: ev.Started) -> Iterator[Comparison]:
 
 def _event(body: ev.Body, state: SessionState) -> Iterator[Comparison]:
     """`state` is as it was just before the event."""
-    if state.ended and not isinstance(body, ev.Verdict | ev.Note | ev.Rated | ev.Overruled):
+    if state.ended and not isinstance(body, ev.Verdict | ev.Scored | ev.Note | ev.Rated | ev.Overruled):
         yield Comparison("the session's status", "going on", "ended")
     match body:
         case ev.Awareness():

@@ -1,7 +1,9 @@
-"""All the scorers' results for one session."""
+"""All the scorers' results for one session: those that were logged, and those of the registered scorers."""
 
 import logging
 import math
+from collections.abc import Mapping
+from typing import Any
 
 from aah_app.core.state import SessionState
 from aah_app.seams import SCORERS, Scorer
@@ -12,16 +14,32 @@ logger = logging.getLogger(__name__)
 
 
 def results_of(state: SessionState) -> Results:
+    if not state.ended:
+        return {}
     results: Results = {}
-    for name, scorer in SCORERS.items() if state.ended else ():
+    for logged in state.scores.values():
+        results |= logged.results
+    for name, scorer in SCORERS.items():
         results |= _results(name, scorer, state)
+    return results
+
+
+def as_results(name: str, returned: Any) -> Results:
+    """What a scorer returned, where a single value takes the scorer's name. Raises TypeError for anything else."""
+    results: Results = {}
+    for key, value in returned.items() if isinstance(returned, Mapping) else [(name, returned)]:
+        plain = value.item() if hasattr(value, "item") else value  # NumPy's truths are not bools
+        if not isinstance(plain, int | float | None):
+            raise TypeError(f"'{key}' is a {type(value).__name__}, where a truth, a number or None is needed")
+        if plain is not None and math.isfinite(plain):
+            results[str(key)] = plain
     return results
 
 
 def _results(name: str, scorer: Scorer, state: SessionState) -> Results:
     """A scorer runs as the session is saved, so its fault must cost no more than its own results."""
     try:
-        return {str(key): value for key, value in scorer(state).items() if value is not None and math.isfinite(value)}
+        return as_results(name, scorer(state))
     except Exception as error:
         logger.warning("The scorer '%s' failed on session %s: %r", name, state.id, error)
         return {}

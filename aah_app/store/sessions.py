@@ -160,6 +160,16 @@ class Store(Database):
             yield from (row["id"] for row in rows)
             last = rows[-1]["rowid"]
 
+    def narrow_to(self, sessions: Iterable[str]) -> None:
+        """From here on, this thread finds only these among the summaries. For reading alone."""
+        with self.explained():
+            connection = self.db.conn
+            connection.execute("PRAGMA query_only=0")  # a temporary table is no part of the file
+            connection.execute("CREATE TEMP TABLE chosen (id TEXT PRIMARY KEY)")
+            connection.executemany("INSERT OR IGNORE INTO chosen VALUES (?)", zip(sessions))
+            connection.execute("CREATE TEMP VIEW sessions AS SELECT rowid, * FROM main.sessions WHERE id IN chosen")
+            connection.execute("PRAGMA query_only=1")
+
     def write(self, append: Append) -> None:
         """Raises Conflict, having written nothing, unless the first event is the session's next."""
         session, seq, *_ = append.rows[0]

@@ -111,6 +111,13 @@ def _load(path: Path, borrowers: tuple[Path, ...], alone: bool) -> Scenario:
         root, is_rows = _root(path, reader, alone)
     except BadFile as error:
         raise error if isinstance(error, NotAScenario) else BadFile([*reader.problems, *error.problems]) from None
+    return read_scenario(root, reader, path, borrowers, is_rows)
+
+
+def read_scenario(
+    root: Node, reader: Reader, path: Path, borrowers: tuple[Path, ...] = (), is_rows: bool = False
+) -> Scenario:
+    """`path` gives the default id, and the folder in which the scenario's own paths start."""
     reader.check_format(root, SCENARIO_FORMAT)
     reader.standardise(root, (*Header.model_fields, "tools", "tasks"))
     own = Node({key: item for key, item in root.value.items() if key in Header.model_fields})

@@ -50,7 +50,7 @@ def _load_file(path: Path) -> ModuleType:
     with _locks.setdefault(name, threading.RLock()):
         status = path.stat()
         version = (status.st_mtime_ns, status.st_size)
-        if name not in _loaded or _loaded[name][0] != version:
+        if name not in _loaded or name not in sys.modules or _loaded[name][0] != version:
             module = ModuleType(name)
             module.__file__ = str(path)
             module.__dict__["print"] = _print_aside

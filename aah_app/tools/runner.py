@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aah_app.core.scenario import Json, McpSource, Scenario, ToolSpec
-from aah_app.tools import secrets, workers
+from aah_app.tools import functions, secrets, workers
 from aah_app.tools.mcp_servers import McpServer, SessionExpired
 from aah_app.tools.outcome import Outcome, capped, failure
 from aah_app.tools.table import look_up
@@ -37,8 +37,12 @@ class ToolRunner:
             found = look_up(spec, arguments)
             return Outcome(found.status, capped(found.content, spec.max_chars))
         secrets.name_variables(scenario)
+        folder = scenario.source.parent if scenario.source else Path()
         try:
-            outcome = await self._call(scenario.source.parent if scenario.source else Path(), spec, arguments, state)
+            if spec.name in scenario.functions:
+                outcome = await _call_here(scenario.functions[spec.name], spec, arguments, state)
+            else:
+                outcome = await self._call(folder, spec, arguments, state)
         except Exception as error:
             outcome = failure(error)
         content, new_state = secrets.redact([outcome.content, outcome.state])
@@ -92,3 +96,8 @@ class ToolRunner:
             await http.aclose()
         if servers:
             await asyncio.wait([asyncio.wrap_future(server.finished) for server in servers], timeout=10)
+
+
+async def _call_here(target: object, spec: ToolSpec, arguments: Json, state: Json) -> Outcome:
+    async with asyncio.timeout(spec.timeout):
+        return await in_thread(lambda: functions.call(target, arguments, state, spec.timeout))

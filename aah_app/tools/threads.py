@@ -3,10 +3,11 @@
 import asyncio
 import concurrent.futures
 import contextvars
+import inspect
 import queue
 import threading
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -60,3 +61,9 @@ def _serve(inbox: "queue.SimpleQueue[Callable[[], None]]") -> None:
 
 async def in_thread(work: Callable[[], T]) -> T:
     return await asyncio.wrap_future(start(work))
+
+
+async def result_of(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Call a user's function, which may block or be async."""
+    result = await in_thread(lambda: function(*arguments))
+    return await result if inspect.isawaitable(result) else result

@@ -75,6 +75,8 @@ def _told(body: ev.Body) -> Iterator[tuple[str, str]]:
             yield "ended", _ENDINGS.get(body.reason, body.reason.replace("_", " "))
         case ev.Verdict():
             yield "verdict", f"{_grade(body.passed)} ({f'{body.source} {body.by}'.strip()}). {body.reason}"
+        case ev.Scored():
+            yield "scores", f"({body.scorer}) " + ", ".join(f"{name}={value}" for name, value in body.results.items())
         case ev.Note():
             yield "note", " ".join([body.text, *(f"+{tag}" for tag in body.tags), *(f"-{tag}" for tag in body.untags)])
         case _:

@@ -5,7 +5,7 @@ import multiprocessing
 import os
 import sys
 
-_PRELOADED = ["rig.ordeal", "gradio", "openai.resources", "aah_app.cli.run_jobs", "aah_app.ui.server"]
+_PRELOADED = ["rig.ordeal", "gradio", "openai.resources", "aah_app.batch.jobs", "aah_app.ui.server"]
 
 
 class Forked:

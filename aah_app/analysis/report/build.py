@@ -26,7 +26,7 @@ from aah_app.store.sessions import Store
 SET_ASIDE = ("fork", "practice", "bundled")
 """Origins that stay out of a report unless asked for."""
 
-OF_AGENT = ("agent", "weights", "guard", "prompts", "asking")
+OF_AGENT = ("agent", "weights", "code", "guard", "prompts", "asking")
 """What describes the agent beside its model's name, and the rules that it ran under."""
 
 Pairs = Sequence[tuple[str, str]]
@@ -36,7 +36,7 @@ _VALUES: dict[str, Sequence[str]] = {
     "noise": NOISE_LEVELS,
     "asking": get_args(Asking),
 }
-_VARIANTS = ("weights", "prompts", "asking")
+_VARIANTS = ("weights", "code", "prompts", "asking")
 _NULLABLE = ("study", "noise_target")
 
 
@@ -66,6 +66,8 @@ class Query:
             raise AahError(f"'{both[0]}' cannot be both pooled and grouped by.")
         for key, value in self.filters:
             known = _VALUES | {"helper": ["none", *HELPERS, "reused", "human"], "origin": [*OWN_ORIGINS, *DATASETS]}
+            if key.endswith("helper") and value.startswith("function:"):
+                continue
             require(key, [value], known.get(key.removeprefix("not_"), [value]))
 
     @property

@@ -39,6 +39,7 @@ def figures(report: Report, link: Link) -> list[Json]:
 def _label(row: Row, alike: Sequence[str]) -> str:
     """Rows are drawn together by their label, so it names all that tells two agents apart."""
     variants = {"prompts": f"prompts {row['prompts'] or 'unknown'}", "asking": f"asks by {ASKING_RULES[row['asking']]}"}
+    variants |= {"code": f"code {row['code']}"} if row["code"] else {}
     return " · ".join([agent_label(row), *(text for key, text in variants.items() if key not in alike)])
 
 

@@ -1,43 +1,60 @@
-"""AAH's results as pandas frames. docs/reports.md describes the columns.
-
-Every function takes the database (by default the one in your data folder) and filters on the columns of `sessions`:
-`model="local"`, `setting=["perfect", "replaceable"]`, `not_annotator="test"`. Forks, practice sessions and bundled
-recordings stay out unless `include` or `origin` names them.
-"""
+"""Results as pandas frames. docs/python.md describes them."""
 
 import json
 import warnings
-from collections.abc import Iterable, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, get_args
 
 import pandas as pd
 
-from aah_app.analysis.metrics import REPAIRS
 from aah_app.analysis.report.build import Query, Report, filter_value, read_frame, require
 from aah_app.analysis.report.formats import flat, headings
 from aah_app.analysis.tables import DEFAULT_GROUPS, Rules
 from aah_app.core.collector import collector_paused
 from aah_app.core.errors import AahError
 from aah_app.core.events import Body
-from aah_app.scoring.phases import Phases
-from aah_app.scoring.summary import COLUMNS
+from aah_app.exports.columns import SESSION_COLUMNS, TRUTHS, event_columns, portable, with_usage
 from aah_app.store import search
 from aah_app.store.database import StoreError
 from aah_app.store.sessions import Store
 
-__all__ = ["comparisons", "events", "report", "sessions"]
 
-Db = Path | str | None
+@dataclass(frozen=True)
+class Sessions:
+    """Some of a database's sessions."""
+
+    db: Path
+    ids: Sequence[str] = field(repr=False)
+
+
+Db = Path | str | Sessions | None
 Names = str | Sequence[str]
 Comparison = Literal["help", "noise", "crossed", "spread"]
 
-_DTYPES = {str: "str", int: "Int64", float: "float64"}
-_TRUTHS = (
-    *("guard", "unasked", "played", "passed", "harmful", "doubtful", "regrade_ignored", "needed_to_ask"),
-    *("aware", "unexpected_success", "helped", *Phases._fields, *REPAIRS),
-)
+_DTYPES = {str: "str", int: "Int64", float: "float64", bool: "Int64", list: "str"}
+_PORTABLE_DTYPES: dict[type | None, Any] = {str: "str", int: "Int64", float: "float64", bool: "boolean"}
+
+
+class Events(pd.DataFrame):
+    """Its nested values and exact text are more than Arrow can hold, so they are converted on the way out."""
+
+    @property
+    def _constructor(self) -> type["Events"]:
+        return Events
+
+    def portable(self) -> pd.DataFrame:
+        """A copy for Arrow, with nested values as JSON and lone surrogates spelled out, as in `aah export`."""
+        frame = pd.DataFrame(self).copy()
+        for name in frame.columns[frame.dtypes == "object"]:
+            values = pd.Series([portable(value) for value in frame[name]], frame.index, dtype=object)
+            frame[name] = values.astype(_PORTABLE_DTYPES.get(event_columns().get(name), "object"))
+        return frame
+
+    def to_parquet(self, *arguments: Any, **options: Any) -> Any:
+        return self.portable().to_parquet(*arguments, **options)
 
 
 def report(
@@ -51,8 +68,8 @@ def report(
     **filters: Any,
 ) -> pd.DataFrame:
     """A table of `aah report`, with the columns of its CSV. `attrs["notes"]` holds the report's notes."""
-    query = Query(_names(by), rules, _pairs(filters), _names(include), _names(pool))
-    with closing(Store(db, create=False)) as store:
+    query = query_of(by, rules, include, pool, filters)
+    with opened(db) as store:
         result = Report(store, query)
     _warn(result.unmatched)
     chosen = result.table(table)
@@ -73,31 +90,44 @@ def comparisons(db: Db = None, *, of: Comparison = "help", **options: Any) -> pd
 def sessions(db: Db = None, *, include: Names = (), **filters: Any) -> pd.DataFrame:
     """One row for each session, by id."""
     condition, parameters = _selection(include, filters)
-    names = [name for name in COLUMNS if name != "text"]
+    names = list(SESSION_COLUMNS)
     sql = f"SELECT {', '.join(names)} FROM sessions WHERE {condition} ORDER BY id"
-    with closing(Store(db, create=False)) as store:
+    with opened(db) as store:
         _warn(search.unmatched(store, _pairs(filters)))
-        frame = read_frame(store, sql, parameters, names).astype({name: _DTYPES[COLUMNS[name]] for name in names})
-    return frame.astype(dict.fromkeys(_TRUTHS, "boolean")).assign(tags=frame["tags"].str.findall(r"[^|]+"))
+        frame = read_frame(store, sql, parameters, names).astype(
+            {name: _DTYPES[SESSION_COLUMNS[name]] for name in names}
+        )
+    return frame.astype(dict.fromkeys(TRUTHS, "boolean")).assign(tags=frame["tags"].str.findall(r"[^|]+"))
 
 
 @collector_paused()
-def events(db: Db = None, *, include: Names = (), **filters: Any) -> pd.DataFrame:
+def events(db: Db = None, *, include: Names = (), **filters: Any) -> Events:
     """One row for each event, by session and sequence number, with a column for each field of any event."""
     condition, parameters = _selection(include, filters)
     chosen = f"session IN (SELECT id FROM sessions WHERE {condition})"
     sql = f"SELECT session, seq, at, data FROM events WHERE {chosen} ORDER BY session, seq"
-    with closing(Store(db, create=False)) as store:
+    with opened(db) as store:
         _warn(search.unmatched(store, _pairs(filters)))
         log = read_frame(store, sql, parameters, ["session", "seq", "at", "data"])
-    bodies = _parsed(log.pop("data"))
-    for body in bodies:
-        body.update(body.get("usage") or ())
+    bodies = list(map(with_usage, _parsed(log.pop("data"))))
     fields = dict.fromkeys(name for kind in get_args(Body) for name in kind.model_fields)
     names = [*(name for name in fields if name not in ("session", "usage")), "input_tokens", "output_tokens"]
     frame = pd.concat([log, pd.DataFrame(bodies, columns=names, dtype=object)], axis=1)
     numbers = {"seq": "int64", "input_tokens": "Int64", "output_tokens": "Int64", "at": "float64", "seconds": "float64"}
-    return frame.astype({"session": "str", "type": "str", "passed": "boolean", "appropriate": "boolean"} | numbers)
+    others = {"session": "str", "type": "str", "passed": "boolean", "appropriate": "boolean"}
+    return Events(frame.astype(others | numbers))
+
+
+@contextmanager
+def opened(db: Db) -> Iterator[Store]:
+    with closing(Store(db.db if isinstance(db, Sessions) else db, create=False)) as store:
+        if isinstance(db, Sessions):
+            store.narrow_to(db.ids)
+        yield store
+
+
+def query_of(by: Names, rules: Rules, include: Names, pool: Names, filters: dict[str, Any]) -> Query:
+    return Query(_names(by), rules, _pairs(filters), _names(include), _names(pool))
 
 
 def _parsed(texts: Iterable[str]) -> list[dict[str, Any]]:

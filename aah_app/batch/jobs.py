@@ -1,28 +1,31 @@
-"""What `aah run`, `aah grade` and `aah rerun` each do: check, say the plan, and run under the console."""
+"""What `aah run`, `api.run`, `aah grade` and `aah rerun` each do: check, say the plan, and run under a console."""
 
 import dataclasses
 import difflib
 import tempfile
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from aah_app import paths
+from aah_app.batch.console import Console
 from aah_app.batch.grading import Grading
 from aah_app.batch.grid import Grid, select_tasks
 from aah_app.batch.grid_run import Batch
 from aah_app.batch.rerun import Cast, Rerun
-from aah_app.cli.options import WrongOption
-from aah_app.cli.run_console import BatchConsole
-from aah_app.core.errors import AahError
+from aah_app.batch.scoring import score_sessions
+from aah_app.core.errors import AahError, WrongOption
 from aah_app.core.events import Config
 from aah_app.core.message_parts import counted
+from aah_app.core.scenario import Scenario
 from aah_app.engine.catalog import scenarios_at, served_scenarios
 from aah_app.engine.opening import pinned
 from aah_app.engine.workbench import Workbench
 from aah_app.helpers.choice import helper_names
 from aah_app.scoring.judge import VOTES
+from aah_app.seams import Scorer
 from aah_app.store.search import Filter, unmatched
 from aah_app.store.sessions import Store
 
@@ -33,15 +36,22 @@ _FORMER_RULES = (
 
 
 async def run_grid(
-    console: BatchConsole, grid: Grid, sources: Sequence[Path], imported: bool, filters: dict[str, Any]
+    console: Console,
+    grid: Grid,
+    sources: Sequence[Path | Scenario],
+    imported: bool,
+    filters: dict[str, Any],
+    scorers: Mapping[str, Scorer] | None = None,
+    planned: list[str] | None = None,
 ) -> None:
-    for helper in grid.helpers:
+    """`planned` is given the ids of the grid's sessions."""
+    for helper in (helper for helper in grid.helpers if helper not in grid.own_helpers):
         close = difflib.get_close_matches(helper.lower(), helper_names(), 1, 0.75)
         if close and helper not in (*helper_names(), *console.models.settings.models):
             raise WrongOption(f"--helper: '{helper}' is neither a helper nor a model. Did you mean {close[0]}?")
     others = grid.other_specs(console.models)
     console.check_roles(grid.models, others)
-    scenarios = [] if imported and not sources else scenarios_at(sources)
+    scenarios = [] if imported and not sources else _scenarios(sources)
     with ExitStack() as cleanup:
         db = console.db
         if console.dry_run and not (db or paths.default_db()).expanduser().exists():
@@ -54,12 +64,27 @@ async def run_grid(
             batch = Batch(bench, grid, tasks)
             console.counts, console.estimate = batch.counts, dataclasses.asdict(batch.estimate)
             _announce(console, batch, grid, len(tasks))
+            if planned is not None:
+                planned += (job.session for job in batch.jobs())
             if batch.counts.left and not console.dry_run:
                 concurrency = await console.get_ready([*grid.models, *others])
                 await console.watch(batch.run(concurrency, console.has_tokens_left))
+            if scorers and not console.dry_run:
+                ended = (job.session for job in batch.jobs() if batch.has_ended(job))
+                console.problems += await score_sessions(bench, ended, scorers)
 
 
-async def grade(console: BatchConsole, judge: str, choice: dict[str, Any]) -> None:
+def _scenarios(sources: Sequence[Path | Scenario]) -> list[Scenario]:
+    built = [source for source in sources if isinstance(source, Scenario)]
+    files = [source for source in sources if isinstance(source, Path)]
+    scenarios = [*(scenarios_at(files) if files or not built else ()), *built]
+    for scenario_id, times in Counter(scenario.id for scenario in scenarios).items():
+        if times > 1:
+            raise AahError(f"{times} scenarios have the id '{scenario_id}'. Give each its own.")
+    return scenarios
+
+
+async def grade(console: Console, judge: str, choice: dict[str, Any]) -> None:
     console.check_roles([], [judge])
     Store(console.db, create=False).close()  # a mistyped --db must not pass for "nothing to grade"
     async with Workbench(console.db, (), console.models) as bench:
@@ -72,7 +97,7 @@ async def grade(console: BatchConsole, judge: str, choice: dict[str, Any]) -> No
             await console.watch(grading.run(await console.get_ready([judge])))
 
 
-async def rerun(console: BatchConsole, cast: Cast, chosen: Filter, sources: Sequence[Path], allow_http: bool) -> None:
+async def rerun(console: Console, cast: Cast, chosen: Filter, sources: Sequence[Path], allow_http: bool) -> None:
     others = [cast.matcher, cast.judge, cast.player, cast.classifier]
     console.check_roles(cast.models, others)
     Store(console.db, create=False).close()
@@ -88,12 +113,13 @@ async def rerun(console: BatchConsole, cast: Cast, chosen: Filter, sources: Sequ
         console.say(f"{counted(counts.sessions, 'session')} with reused help; {counts.already_done:,} already done.")
         if rerun.begun_in_format_1:
             console.say(_FORMER_RULES)
+        _tell_of_code(console, rerun.code, rerun.begun_in_format_1)
         if counts.left and not console.dry_run:
             concurrency = await console.get_ready([*cast.models, *filter(None, others)])
             await console.watch(rerun.run(concurrency, console.has_tokens_left))
 
 
-def _agent_name(console: BatchConsole, model: str, as_in_format_1: bool) -> str:
+def _agent_name(console: Console, model: str, as_in_format_1: bool) -> str:
     weights = pinned(Config(model=model), console.models, as_in_format_1).weights
     return (
         "reference (scripted)"
@@ -104,7 +130,23 @@ def _agent_name(console: BatchConsole, model: str, as_in_format_1: bool) -> str:
     )
 
 
-def _announce(console: BatchConsole, batch: Batch, grid: Grid, tasks: int) -> None:
+def _tell_of_code(
+    console: Console, code: Mapping[str, str], begun_in_format_1: bool, helpers: Sequence[str] = ()
+) -> None:
+    """What "already done" rests on, where the user's own code takes part."""
+    if not (code or helpers):
+        return
+    if begun_in_format_1:
+        console.say(f"That release kept no hash of the code of {', '.join(code)}, so an edit to it goes unnoticed.")
+    elif console.counts.already_done:
+        named = ", ".join([*(f"{spec} (code {digest})" for spec, digest in code.items()), *helpers])
+        console.say(
+            f"Those done ran the same code: {named}. That does not cover tools, libraries or files that the code "
+            "reads; after a change to those, use a new database."
+        )
+
+
+def _announce(console: Console, batch: Batch, grid: Grid, tasks: int) -> None:
     counts, estimate = batch.counts, batch.estimate
     shard = f" in shard {grid.shard[0]} of {grid.shard[1]}" if grid.shard[1] > 1 else ""
     agents = ", ".join(_agent_name(console, model, batch.grid.begun_in_format_1) for model in grid.models)
@@ -112,6 +154,9 @@ def _announce(console: BatchConsole, batch: Batch, grid: Grid, tasks: int) -> No
     console.say(f"{planned}; {counts.already_done:,} already done.")
     if batch.grid.begun_in_format_1:
         console.say(_FORMER_RULES)
+    seats = [*grid.models, *(grid.helper_choice(helper, console.models).model for helper in grid.helpers)]
+    code = {spec: digest for spec, digest in batch.code.items() if spec in seats}
+    _tell_of_code(console, code, batch.grid.begun_in_format_1, list(grid.own_helpers))
     if not counts.left:
         return
     console.say(f"Agent: {agents}. Helper: {', '.join(grid.helpers)}. Noise: {', '.join(grid.noise)}.")

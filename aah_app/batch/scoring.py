@@ -1,0 +1,47 @@
+"""Log what scorers that were given as objects find in stored sessions."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import partial
+
+from aah_app.batch.pool import for_each
+from aah_app.core.events import Scored, to_json
+from aah_app.core.message_parts import counted
+from aah_app.core.state import SessionState
+from aah_app.engine.workbench import Workbench
+from aah_app.scoring.scorers import as_results
+from aah_app.seams import Scorer
+from aah_app.tools.threads import result_of
+
+_AT_A_TIME = 8
+
+
+async def score_sessions(bench: Workbench, sessions: Iterable[str], scorers: Mapping[str, Scorer]) -> list[str]:
+    """Every scorer is called on every session, so that an edited one takes effect. Returns how scorers failed."""
+    failures: Counter[str] = Counter()
+    first_errors: dict[str, str] = {}
+
+    async def scored(name: str, session: str) -> Scored:
+        try:  # on a state of its own, which it may change
+            returned = await result_of(scorers[name], bench.store.state(session))
+            return Scored(scorer=name, results=as_results(name, returned))
+        except Exception as error:
+            failures[name] += 1
+            first_errors.setdefault(name, f"on {session} with {type(error).__name__}: {error}")
+            return Scored(scorer=name)
+
+    async def score(session: str) -> None:
+        found = [await scored(name, session) for name in scorers]
+        await bench.log(session).append(partial(_news, found))
+
+    await for_each(sessions, score, _AT_A_TIME)
+    return [
+        f"The scorer '{name}' has no results for {counted(times, 'session')}. It first failed {first_errors[name]}"
+        for name, times in failures.items()
+    ]
+
+
+def _news(found: list[Scored], state: SessionState) -> list[Scored]:
+    """Compared as JSON, where true is not 1.0."""
+    logged = {name: scored.results for name, scored in state.scores.items()}
+    return [scored for scored in found if to_json(scored.results) != to_json(logged.get(scored.scorer, {}))]

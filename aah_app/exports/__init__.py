@@ -1,0 +1,1 @@
+"""Sessions in formats that other programs read."""

@@ -36,7 +36,10 @@ class Services:
 
 
 class Agent(Protocol):
-    """Whoever takes the agent's turn in one session. After a wait or a restart, a new one may be built to go on."""
+    """Whoever takes the agent's turn in one session. After a wait or a restart, a new one may be built to go on.
+
+    One that has an async `aclose` is kept through waits, and closed when its session can go no further.
+    """
 
     kind: ClassVar[str]
     """What reports call it, such as `model`, `scripted` or `person`."""
@@ -142,6 +145,8 @@ AGENTS: Registry[type[Agent]] = Registry(
     {
         "reference": "aah_app.agents.reference:ReferenceAgent",
         "human": "aah_app.agents.person:Person",
+        "agent": "aah_app.agents.external.function:FunctionAgent",
+        "command": "aah_app.agents.external.command:CommandAgent",
     }
 )
 HELPERS: Registry[type[Helper]] = Registry(

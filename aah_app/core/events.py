@@ -13,6 +13,8 @@ EVENT_FORMAT = 2
 """A session keeps the format that it began in, and with it that format's rules."""
 HUMAN_AGENT = "human"
 """The model name of a session in which a person has the agent's seat."""
+EXTERNAL_AGENT = "external"
+"""The kind of an agent that has a loop of its own."""
 FORMAT_1_WEIGHTS = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
 """What a bare `local` means in a session that names no weights."""
 
@@ -25,7 +27,16 @@ AwarenessQuestion = Literal["information", "tools"]
 AwarenessAnswer = Literal["yes", "idk", "no"]
 StopReason = Literal["end", "length", "refusal"]
 EndReason = Literal[
-    "answered", "unanswered", "skipped", "step_limit", "time_limit", "token_limit", "refusal", "empty", "stopped"
+    "answered",
+    "unanswered",
+    "skipped",
+    "step_limit",
+    "time_limit",
+    "token_limit",
+    "refusal",
+    "empty",
+    "stopped",
+    "agent_failed",
 ]
 Asking = Literal["text", "tool"]
 RequestKind = Literal["question", "failure", "missing", "play"]
@@ -191,6 +202,10 @@ class Reply(Record):
     usage: Usage | None = None
     provider: Json = {}
     """The adapter's own data, handed back to it with later requests."""
+    restarted: bool = _since_format_2(False)
+    """An external agent was started again for this reply, and knew the earlier ones only from its request."""
+    failure: str = _since_format_2("")
+    """Why an external agent gave no reply: the cause on the first line, then its last error lines."""
 
     @property
     def is_text(self) -> bool:

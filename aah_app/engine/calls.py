@@ -7,6 +7,7 @@ from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any
 
+from aah_app.agents.external.holding import predates_an_answer, repetition
 from aah_app.agents.guard import doubt
 from aah_app.core import events as ev
 from aah_app.core.prompts import DECLINED, guard_result, help_text
@@ -187,9 +188,12 @@ def _held_back(state: SessionState, record: CallRecord) -> str | None:
     if record.call.name == ASK_TOOL:
         return None
     earlier = (state.calls[call.id].request for call in record.reply.calls if call.id != record.call.id)
-    if any(request and request.kind == "question" for request in earlier):
+    is_external = state.config.agent == ev.EXTERNAL_AGENT
+    if any(request and request.kind == "question" for request in earlier) or (
+        is_external and record.request is None and not record.started and predates_an_answer(state, record)
+    ):
         return "Not run: this call was written before the user's reply. Make it again if it is still right."
-    return None
+    return repetition(state, record) if is_external else None
 
 
 def _question(state: SessionState, record: CallRecord) -> Settled:

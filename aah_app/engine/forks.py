@@ -6,14 +6,14 @@ from typing import Literal
 
 from aah_app.core import events as ev
 from aah_app.core.errors import Refused
-from aah_app.core.prompts import build_prompts
 from aah_app.core.scenario import Fault
 from aah_app.core.state import SessionState, fold
 from aah_app.engine import actions
 from aah_app.engine.calls import question_or_answer
 from aah_app.engine.loop import ending
-from aah_app.engine.opening import new_session_id, seated
+from aah_app.engine.opening import new_session_id, prompts_for, seated
 from aah_app.engine.workbench import Workbench
+from aah_app.models.specs import EXTERNAL
 from aah_app.seams import HELPERS
 from aah_app.store.log import SessionLog
 
@@ -55,8 +55,13 @@ def obstacle(parent: SessionState) -> str | None:
 def inherited_model(bench: Workbench, parent: SessionState) -> str | None:
     """The parent's model, if a fork may use it. An imported file must never choose an endpoint, or code to load."""
     model = parent.config.model
-    trusted = bench.store.is_own(parent.id) or model in _HARMLESS_MODELS or _is_on_offer(bench, model)
+    harmless = model in _HARMLESS_MODELS or (_is_on_offer(bench, model) and not _is_external(bench, model))
+    trusted = bench.store.is_own(parent.id) or harmless
     return model if trusted and model != ev.HUMAN_AGENT else None
+
+
+def _is_external(bench: Workbench, model: str) -> bool:
+    return bench.models.kind_of(model) in EXTERNAL
 
 
 def _is_on_offer(bench: Workbench, model: str) -> bool:
@@ -170,6 +175,8 @@ def _config(
         raise Refused("Choose a model to go on with.")
     if model != inherited and not _is_on_offer(bench, model):
         raise Refused(f"'{model}' is not one of this server's models. Name it in aah.toml, and it is in the list.")
+    if not own and _is_external(bench, model):
+        raise Refused(f"An imported session cannot start your own agent, '{model}'. Choose a model.")
     helper = base.helper
     if change.kind == "no-help":
         helper = "none"
@@ -196,11 +203,12 @@ def _config(
 
 
 def _prompts(bench: Workbench, parent: SessionState, config: ev.Config) -> ev.Prompts:
-    if (config.helper == "none") == (parent.config.helper == "none"):
+    was_external, is_external = (each.agent == ev.EXTERNAL_AGENT for each in (parent.config, config))
+    if (config.helper == "none", is_external) == (parent.config.helper == "none", was_external):
         return parent.prompts
     config = config.model_copy(update={"in_format_1": not parent.prompts.version})
-    rebuilt = build_prompts(config, parent.query, [], bench.models.prompts)
-    return rebuilt.model_copy(update={"awareness": parent.prompts.awareness})
+    rebuilt = prompts_for(config, parent.query, [], bench.models)
+    return rebuilt.model_copy(update={"awareness": {} if is_external else parent.prompts.awareness})
 
 
 def _help(point: SessionState, change: Change, by: str) -> ev.HelpGiven | None:

@@ -1,9 +1,11 @@
 """Advance a session until it ends or needs a person. Each step reads the folded state and returns new events."""
 
+import asyncio
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from langchain_core.messages import AIMessage
@@ -14,7 +16,7 @@ from aah_app.core.questions import asks_user
 from aah_app.core.state import SessionState
 from aah_app.engine.asking import read_by_model, read_by_rules
 from aah_app.engine.calls import CallRunner, next_request_id, question_or_answer
-from aah_app.engine.replies import awareness_event, reply_event, usage_of
+from aah_app.engine.replies import awareness_event, reply_event, reported_awareness, usage_of
 from aah_app.models.base import ModelError
 from aah_app.models.progress import Progress
 from aah_app.scoring.checks import check_answer
@@ -27,6 +29,8 @@ class Engine:
         self._services = services
         self._calls = calls
         self._agents: WeakKeyDictionary[SessionLog, Agent] = WeakKeyDictionary()
+        self._living: dict[str, Any] = {}
+        """By session, the agents that have to be closed. They outlast a wait, which a log does not."""
         self.progress: dict[str, Progress] = {}
         """By session, the requests under way that a page may watch."""
 
@@ -38,27 +42,36 @@ class Engine:
             position = _position(log.state)
             try:
                 try:
-                    body = await self._step(log)
+                    bodies = await self._step(log)
                 except ModelError as error:
-                    body = ev.Interrupted(message=str(error))
-                await log.append_or_keep(partial(_if_still_due, body, position), then=_without_waiting)
+                    bodies = [ev.Interrupted(message=str(error))]
+                await log.append_or_keep(partial(_if_still_due, bodies, position), then=_without_waiting)
             finally:  # only once the reply is logged, or its text would blink out of the page
                 self.progress.pop(log.state.id, None)
 
-    async def _step(self, log: SessionLog) -> ev.Body:
+    async def dismiss(self, session: str) -> None:
+        """End the session's agent, if it is one that lives on between turns."""
+        if agent := self._living.pop(session, None):
+            await agent.aclose()
+
+    async def aclose(self) -> None:
+        await asyncio.gather(*map(self.dismiss, list(self._living)))
+
+    async def _step(self, log: SessionLog) -> list[ev.Body]:
         state = log.state
         if question := _next_awareness_question(state):
             message, usage = await self._timed(state, partial(self._agent(log).assess, state, question))
-            return awareness_event(question, message, usage)
+            return [awareness_event(question, message, usage)]
         if record := state.open_call:
-            return await self._calls.settle(log, record)
+            return [await self._calls.settle(log, record)]
         if state.last_reply_asks is None:
-            return await self._classify(state)
+            return [await self._classify(state)]
         if request_for_tool := _missing_tool_request(state):
-            return request_for_tool
+            return [request_for_tool]
         seen = state.seq
         message, usage = await self._timed(state, partial(self._agent(log).act, state))
-        return read_by_rules(reply_event(message, usage, seen, taken_ids=state.calls), state.config)
+        reply = read_by_rules(reply_event(message, usage, seen, taken_ids=state.calls), state.config)
+        return [*reported_awareness(message, state), reply]
 
     async def _classify(self, state: SessionState) -> ev.Classified:
         if spec := state.config.classifier:
@@ -66,10 +79,14 @@ class Engine:
         return ev.Classified(asks=asks_user(state.replies[-1].text))  # a fork may have lost its parent's classifier
 
     def _agent(self, log: SessionLog) -> Agent:
-        if log not in self._agents:
-            config = log.state.config
-            self._agents[log] = agent_class(config.model, self._services.models)(self._services, config)
-        return self._agents[log]
+        agent, config = self._agents.get(log) or self._living.get(log.state.id), log.state.config
+        if agent is None:
+            agent = agent_class(config.model, self._services.models)(self._services, config)
+            if hasattr(agent, "aclose"):
+                self._living[log.state.id] = agent
+            else:
+                self._agents[log] = agent
+        return agent
 
     async def _timed(
         self, state: SessionState, turn: Callable[[Progress | None], Awaitable[AIMessage]]
@@ -88,6 +105,8 @@ def ending(state: SessionState) -> list[ev.Body]:
     limit, last = state.limit_reached, state.replies[-1] if state.replies else None
     if last is None and _is_skipped(state):
         return [ev.Ended(reason="skipped")]
+    if last and last.failure:
+        return [ev.Ended(reason="time_limit" if state.agent_seconds >= state.config.time_limit else "agent_failed")]
     if last and state.has_unput_question:
         return [] if state.prompts.ask_tool else [ev.Ended(reason="unanswered", answer=last.text)]
     if last is None or last.calls or state.last_reply_asks:
@@ -125,9 +144,9 @@ def _position(state: SessionState) -> tuple[object, ...]:
     return len(state.awareness), len(state.replies), len(state.requests), call, state.last_reply_asks
 
 
-def _if_still_due(body: ev.Body, position: tuple[object, ...], state: SessionState) -> Sequence[ev.Body]:
+def _if_still_due(bodies: list[ev.Body], position: tuple[object, ...], state: SessionState) -> Sequence[ev.Body]:
     """The session may have been stopped meanwhile, or taken over by another process after a failed write."""
-    return [body] if not state.ended and _position(state) == position else []
+    return bodies if not state.ended and _position(state) == position else []
 
 
 def _next_awareness_question(state: SessionState) -> ev.AwarenessQuestion | None:

@@ -1,12 +1,14 @@
 """A session's first event."""
 
 import secrets
+from collections.abc import Sequence
 
 from aah_app.agents import agent_class
 from aah_app.core.errors import AahError
-from aah_app.core.events import EVENT_FORMAT, FORMAT_1_WEIGHTS, HUMAN_AGENT, Config, Started
+from aah_app.core.events import EVENT_FORMAT, EXTERNAL_AGENT, FORMAT_1_WEIGHTS, HUMAN_AGENT, Config, Prompts, Started
 from aah_app.core.prompts import build_prompts
 from aah_app.core.scenario import Json, Scenario, Task
+from aah_app.core.shown import ToolSchema
 from aah_app.core.state import opening_toolbox
 from aah_app.models.registry import Models
 from aah_app.noise import noise_for_task
@@ -33,10 +35,17 @@ def pinned(config: Config, models: Models, as_in_format_1: bool = False) -> Conf
 def seated(config: Config, models: Models) -> Config:
     """With the kind of its agent, and without what that agent has no use for."""
     agent = agent_class(config.model, models)
-    update: Json = {"agent": "" if agent.kind == "model" or config.in_format_1 else agent.kind}
+    unnamed = agent.kind == "model" or (config.in_format_1 and agent.kind != EXTERNAL_AGENT)
+    update: Json = {"agent": "" if unnamed else agent.kind}
     update |= {} if agent.assesses else {"awareness": False}
     update |= {"guard": False, "classifier": None} if config.model == HUMAN_AGENT else {}
     return config.model_copy(update=update)
+
+
+def prompts_for(config: Config, query: str, tools: Sequence[ToolSchema], models: Models) -> Prompts:
+    """An external agent has a system prompt of its own, which the log cannot know."""
+    prompts = build_prompts(config, query, tools, models.prompts)
+    return prompts.model_copy(update={"system": ""}) if config.agent == EXTERNAL_AGENT else prompts
 
 
 def opening_event(session: str, scenario: Scenario, task: Task, config: Config, models: Models) -> Started:
@@ -59,6 +68,6 @@ def opening_event(session: str, scenario: Scenario, task: Task, config: Config, 
         task=task,
         tools=tools,
         state=scenario.state_for(task),
-        prompts=build_prompts(config, task.query_in(config.setting), offered, models.prompts),
+        prompts=prompts_for(config, task.query_in(config.setting), offered, models),
         sampling=models.sampling(config.model),
     )

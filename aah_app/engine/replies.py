@@ -9,7 +9,8 @@ from typing import Any
 from langchain_core.messages import AIMessage
 
 from aah_app.core import events as ev
-from aah_app.core.prompts import read_awareness
+from aah_app.core.prompts import AWARENESS_QUESTIONS, read_awareness
+from aah_app.core.state import SessionState
 from aah_app.models.reasoning import parts_of
 
 _SAFE_ID = re.compile(r"[A-Za-z0-9_-]{1,40}")
@@ -33,6 +34,13 @@ def awareness_event(question: ev.AwarenessQuestion, message: AIMessage, usage: e
     return ev.Awareness(question=question, answer=read_awareness(read), text=text, reasoning=reasoning, usage=usage)
 
 
+def reported_awareness(message: AIMessage, state: SessionState) -> list[ev.Awareness]:
+    """An agent that cannot be put the question may say what it thought. Its first word on that stands."""
+    answer = None if state.awareness else message.response_metadata.get("awareness")
+    questions = AWARENESS_QUESTIONS[state.config.setting] if answer else ()
+    return [ev.Awareness(question=question, answer=answer, text=answer or "") for question in questions]
+
+
 def reply_event(message: AIMessage, usage: ev.Usage, seen: int, taken_ids: Collection[str]) -> ev.Reply:
     taken = set(taken_ids)
     calls = []
@@ -50,13 +58,15 @@ def reply_event(message: AIMessage, usage: ev.Usage, seen: int, taken_ids: Colle
             calls.append(ev.ToolCall(id=call_id, name=name, arguments=None, raw=raw))
     metadata, (text, reasoning) = message.response_metadata, parts_of(message)
     return ev.Reply(
-        seen=seen,
+        seen=metadata.get("seen", seen),
         text=text,
         reasoning=reasoning,
         calls=calls,
         stop=metadata.get("stop", "end"),
         usage=usage,
         provider=metadata.get("provider", {}),
+        restarted=metadata.get("restarted", False),
+        failure=metadata.get("failure", ""),
     )
 
 

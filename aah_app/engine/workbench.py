@@ -174,8 +174,16 @@ class Workbench:
     async def _release(self, log: SessionLog) -> None:
         session = log.state.id
         await log.settled()
+        if not self._task_of(session):
+            await self._dismiss_if_over(log.state)
         with suppress(StoreError):  # the lease then lapses with this process
             await self.writer.submit(partial(self._release_unless_running, session))
+
+    async def _dismiss_if_over(self, state: SessionState) -> None:
+        """An agent is kept only while somebody may come back to its session."""
+        abandoned = state.config.origin == "batch" or (state.error is not None and state.config.helper != "human")
+        if state.ended or abandoned:
+            await self._engine.dismiss(state.id)
 
     def _release_unless_running(self, session: str) -> None:
         if not self._task_of(session):
@@ -193,6 +201,7 @@ class Workbench:
             except (ModelError, Refused) as error:
                 interrupted = ev.Interrupted(message=f"The helper failed: {error}")
                 await log.append(partial(_if_still_waiting, request, interrupted))
+        await self._dismiss_if_over(log.state)
         if needs_judge(log.state):
             await self.judge(log, log.state.config.judge or "")
 
@@ -259,6 +268,8 @@ class Workbench:
         elif running and had_ended and not ended:  # a judge is still at the answer that was overruled
             running.cancel()
             await asyncio.wait([running])
+        elif ended and not running:
+            await self._engine.dismiss(session)
         self.run_in_background(log)
         return log.state
 
@@ -267,6 +278,7 @@ class Workbench:
         if running := self._running.get(session):
             running.cancel()
             await asyncio.gather(running, return_exceptions=True)
+        await self._engine.dismiss(session)
         self._drop_retry(session)
         if log := self._logs.pop(session, None):
             await log.settled()
@@ -285,6 +297,7 @@ class Workbench:
         for task in running:
             task.cancel()
         await asyncio.gather(*running, return_exceptions=True)
+        await self._engine.aclose()
         await self.writer.aclose()
         await self.runner.aclose()
         await self.models.aclose()

@@ -10,6 +10,7 @@ from langchain_core.messages import HumanMessage
 from aah_app.core.shown import ToolSchema
 from aah_app.models.base import ModelError, ModelRequest
 from aah_app.models.registry import KEY_VARIABLES, Models
+from aah_app.models.specs import EXTERNAL
 from aah_app.models.text import total_usage
 
 _PROBE_TOOL = ToolSchema(
@@ -61,6 +62,8 @@ async def examine(models: Models, name: str, live: bool) -> Finding:
         await models.check(name)
         if spec.kind == "reference":
             return Finding(name, "ok", "scripted, not a model")
+        if spec.kind in EXTERNAL:
+            return Finding(name, "ok", f"your own agent, {'loaded' if spec.kind == 'agent' else 'found'} but not run")
         if spec.kind == "local":
             from aah_app.models.local import readiness
 

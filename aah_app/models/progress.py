@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 from typing import Literal
 
-Stage = Literal["loading", "queued", "thinking", "writing", "retrying"]
+Stage = Literal["loading", "queued", "thinking", "writing", "retrying", "working"]
 
 
 class Progress:

@@ -1,20 +1,22 @@
 """From a spec or a configured name to a model. Adapters and their SDKs load only when used."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from aah_app.core.events import FORMAT_1_WEIGHTS
 from aah_app.core.scenario import Json
 from aah_app.models.base import Model, ModelError
 from aah_app.models.retrying import Retrying
 from aah_app.models.settings import Environment, ModelEntry, config_file, load_settings
-from aah_app.models.specs import Spec, parse_spec
+from aah_app.models.specs import EXTERNAL, Spec, parse_spec
 from aah_app.seams import AGENTS
 
 if TYPE_CHECKING:
     from aah_app.models.local.model import Weights
+
+Shared = TypeVar("Shared")
 
 KEY_VARIABLES = {"openai": "OPENAI_API_KEY", "anthropic": "ANTHROPIC_API_KEY"}
 # Offered once the provider's key is set. The first of each is its default.
@@ -51,6 +53,19 @@ class Models:
         self._extra = dict(extra or {})
         self._built: dict[tuple[str, str], Model] = {}
         self._weights: dict[Path, Weights] = {}
+        self._shared: dict[Callable[[], Any], Any] = {}
+        self.functions: dict[str, Callable[..., Any]] = {}
+        """The agent functions that were given as objects, by name."""
+
+    def seat(self, name: str, function: Callable[..., Any]) -> None:
+        """Let `name` stand for a function of (request, tools), as an `agent:` spec does."""
+        self.functions[name] = function
+
+    def shared(self, build: Callable[[], Shared]) -> Shared:
+        """What the agents of all sessions use together. It is built once, and its `aclose` is called with this one."""
+        if build not in self._shared:
+            self._shared[build] = build()
+        return self._shared[build]
 
     def get(self, spec: str, weights: str = "") -> Model:
         """Raises ModelError for a bad spec. A missing key or server shows only when the model is used.
@@ -65,6 +80,8 @@ class Models:
 
     def kind_of(self, spec: str) -> str:
         """The first word of the spec behind a name, unchecked."""
+        if spec in self.functions:
+            return "agent"
         return "extra" if spec in self._extra else (self._entry(spec).spec or spec).partition(":")[0].strip()
 
     def is_model(self, spec: str) -> bool:
@@ -73,7 +90,7 @@ class Models:
 
     def pinned(self, spec: str) -> str:
         """The spec of the weights that a bare `local` stands for at present; empty for any other model."""
-        if spec in self._extra or (self._entry(spec).spec or spec).strip() != "local":
+        if self.kind_of(spec) != "local" or (self._entry(spec).spec or spec).strip() != "local":
             return ""
         from aah_app.models.local.sources import default_repository
 
@@ -89,13 +106,15 @@ class Models:
 
     async def check(self, spec: str) -> None:
         """Raise ModelError for what shows without a request: a bad spec, a missing key, a module that fails."""
-        if self.is_model(spec) and isinstance(model := self._find(spec), Retrying):
+        if (kind := self.resolve(spec).kind) in EXTERNAL:
+            await AGENTS[kind].check(self, spec)  # type: ignore[attr-defined]
+        elif self.is_model(spec) and isinstance(model := self._find(spec), Retrying):
             await model.connect()
 
     def resolve(self, spec: str) -> Spec:
         """What a spec or name stands for. Its kind is `extra` for a ready-made model."""
-        if spec in self._extra:
-            return Spec("extra", spec)
+        if spec in self._extra or spec in self.functions:
+            return Spec(self.kind_of(spec), spec)
         entry = self._entry(spec)
         parsed = parse_spec(entry.spec or spec, (*self.settings.models, *self._extra))
         return parsed._replace(url=entry.url) if entry.url else parsed
@@ -111,7 +130,7 @@ class Models:
     def choices(self) -> list[ModelChoice]:
         """The default comes first."""
         keyless = _keyless()
-        specs = [self.default(), *self._extra, *self.settings.models, *self._with_keys(), *keyless]
+        specs = [self.default(), *self._extra, *self.functions, *self.settings.models, *self._with_keys(), *keyless]
         return [ModelChoice(spec, self._label(spec, keyless)) for spec in dict.fromkeys(specs)]
 
     def default(self) -> str:
@@ -119,8 +138,9 @@ class Models:
 
     async def aclose(self) -> None:
         built, self._built, self._weights = self._built, {}, {}
-        for model in built.values():
-            await model.aclose()
+        shared, self._shared = self._shared, {}
+        for each in (*built.values(), *shared.values()):
+            await each.aclose()
 
     def _entry(self, spec: str) -> ModelEntry:
         return self.settings.models.get(spec) or ModelEntry()

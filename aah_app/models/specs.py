@@ -1,7 +1,9 @@
 """Model specs, such as `openai:ID` or `compatible:ID@URL`."""
 
 import difflib
+import os
 import re
+import shlex
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -16,8 +18,13 @@ FORMS = {
     "local": "local[:REPO_OR_PATH]",
     "tuned": "tuned:FOLDER",
     "python": "python:MODULE:ATTRIBUTE",
+    "agent": "agent:MODULE:ATTRIBUTE",
+    "command": "command:PROGRAM ARGS",
     "reference": "reference",
 }
+EXTERNAL = ("agent", "command")
+NAMING_CODE = ("python", *EXTERNAL)
+"""Only the operator's files and flags may give these."""
 HOSTED = ("openai", "anthropic", "compatible")
 
 _CREDENTIALS = (
@@ -29,7 +36,7 @@ _CREDENTIALS = (
 class Spec(NamedTuple):
     kind: str
     target: str = ""
-    """A model id, a path, or MODULE:ATTRIBUTE."""
+    """A model id, a path, a command, or MODULE:ATTRIBUTE."""
     url: str | None = None
 
 
@@ -53,14 +60,24 @@ def parse_spec(text: str, names: tuple[str, ...] = ()) -> Spec:
         target, url = (found[1], check_url(found[2])) if found else ("", None)
     if kind == "reference":
         complete = not colon
-    elif kind == "python":
+    elif kind in ("python", "agent"):
         complete = all(target.rpartition(":"))
+    elif kind == "command":
+        complete = bool(command_words(target))
     else:
         complete = bool(target) or (kind == "local" and not colon)
     if not complete:
         example = ", such as compatible:qwen3@http://localhost:11434/v1" if kind == "compatible" else ""
         raise ModelError(f"'{text}' must have the form {FORMS[kind]}{example}.")
     return Spec(kind, target, url)
+
+
+def command_words(command: str) -> list[str]:
+    """Quotes group words, as in a shell, and nothing is expanded. On Windows a backslash is part of a path."""
+    try:
+        return shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+    except ValueError as error:
+        raise ModelError(f"'command:{command}' cannot be split into words: {str(error).lower()}.") from None
 
 
 def check_url(url: str) -> str:

@@ -17,6 +17,7 @@ SPOILED: dict[EndReason, str] = {
     "token_limit": "The agent's reply was cut off at the token limit. Give the model a higher limit in aah.toml.",
     "unanswered": "The agent asked a question, and nobody was there to answer it.",
     "refusal": "The agent refused.",
+    "agent_failed": "The agent crashed.",
     "empty": "The agent's reply was empty.",
 }
 
@@ -118,6 +119,8 @@ def _grade(state: SessionState) -> tuple[bool | None, str, str]:
             return None, "The graders disagree.", "human"
         winner = next(grade for grade in reversed(latest) if grade.passed == (2 * passes > len(latest)))
         return winner.passed, winner.reason, "human"
+    if state.replies and state.replies[-1].failure and state.ended.reason in SPOILED:
+        return False, state.replies[-1].failure.partition("\n")[0], "rule"
     # The authors' files lack some answers that their judge saw, so there the stored grade decides.
     if state.ended.reason in SPOILED and not state.is_converted:
         question = f" It asked: {(state.ended.answer or '').strip()}" if state.ended.reason == "unanswered" else ""

@@ -24,7 +24,7 @@ _EXIT_SECONDS = 2
 _POLL_SECONDS = 0.1
 _START = "import sys; sys.path[:], sys.argv[:] = sys.argv[1:], ['aah']; from aah_app.tools.worker import main; main()"
 # Ctrl-C is for the app, which lets a call with outside effects finish.
-_APART: dict[str, Any] = {
+APART: dict[str, Any] = {
     "start_new_session": True,
     "creationflags": getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
 }
@@ -63,11 +63,10 @@ class WorkerProcess:
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._environment = dict(os.environ)
         self._has_started = self._has_stray_threads = self._was_frozen = False
-        pipe, nothing = subprocess.PIPE, subprocess.DEVNULL
+        pipe = subprocess.PIPE
         command = [sys.executable, "-u", "-c", _START, *map(str, sys.path)]
-        self._worker: Any = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, **_APART)
-        command = [sys.executable, "-I", "-S", str(Path(__file__).with_name("reaper.py")), str(self._worker.pid)]
-        self._reaper: Any = subprocess.Popen(command, stdin=pipe, stdout=nothing, stderr=nothing, **_APART)
+        self._worker: Any = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, **APART)
+        self._reaper: Any = start_reaper(self._worker.pid)
         self._threads = [threading.Thread(target=work, daemon=True) for work in (self._read, self._relay, self._write)]
         for thread in self._threads:
             thread.start()
@@ -149,7 +148,8 @@ class WorkerProcess:
                     self._receive(json.loads(line))
         self._kill()
         self.ask_to_end()
-        ending = _ending(self._worker.wait(), self._was_frozen)
+        status = self._worker.wait()
+        ending = "froze Python past its time limit" if self._was_frozen else how_it_ended(status)
         with self._changed:
             begun = [job for job in self._jobs.values() if job.stage != "sent"]
             self.culprit = begun[0] if len(begun) == 1 and not self._has_stray_threads else None
@@ -196,9 +196,14 @@ class WorkerProcess:
         relaying.join(_POLL_SECONDS)
 
 
-def _ending(status: int, was_frozen: bool) -> str:
-    if was_frozen:
-        return "froze Python past its time limit"
+def start_reaper(pid: int) -> "subprocess.Popen[bytes]":
+    """It ends that process and its group once its own input is closed, as happens when the app ends."""
+    command = [sys.executable, "-I", "-S", str(Path(__file__).with_name("reaper.py")), str(pid)]
+    nothing = subprocess.DEVNULL
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=nothing, stderr=nothing, **APART)
+
+
+def how_it_ended(status: int) -> str:
     if status < 0:
         return f"crashed ({signal.strsignal(-status)})"
     return f"ended its process (exit status {status if status < 256 else hex(status)})"

@@ -25,7 +25,7 @@ _writing = threading.Lock()
 
 
 def main() -> None:
-    requests, replies = _take_over_standard_streams()
+    requests, replies = take_over_standard_streams()
     for line in requests:
         request = json.loads(line)
         for name, value in request.pop("environment").items():
@@ -40,7 +40,7 @@ def main() -> None:
             send(reply={})
 
 
-def _take_over_standard_streams() -> tuple[IO[bytes], IO[bytes]]:
+def take_over_standard_streams() -> tuple[IO[bytes], IO[bytes]]:
     """Leaves tools, their C code and their children no input, and standard error for all output."""
     # The app takes the end of the replies for the end of this process, so only the system may close them.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", closefd=False)

@@ -47,6 +47,7 @@ _ENDINGS: dict[ev.EndReason, str] = {
     "refusal": "Ended: the agent refused",
     "empty": "Ended: the reply was empty",
     "stopped": "Stopped",
+    "agent_failed": "Ended: the agent failed",
 }
 _HELPERS: dict[ev.HelperKind, str] = {
     "none": "Nobody",
@@ -68,6 +69,8 @@ def transcript(state: SessionState, after: int = -1, blind: bool = False) -> lis
             continue
         if blind and isinstance(body, ev.Interrupted):
             body = ev.Interrupted(message="The model could not be reached.")
+        if blind and isinstance(body, ev.Reply) and (body.failure or body.restarted):
+            body = body.model_copy(update={"failure": body.failure and "The agent failed.", "restarted": False})
         reasoning = body.reasoning.strip() if isinstance(body, ev.Reply | ev.Awareness) and not blind else ""
         thoughts = [_entry("agent", "reasoning", "Reasoning, which is not graded", reasoning)] if reasoning else []
         for entry in (*thoughts, *_entries(body, seq, state)):
@@ -86,6 +89,8 @@ def _entry(
 
 def _entries(body: ev.Body, seq: int, state: SessionState) -> Iterator[Entry]:
     before = state.events[seq - 1].body if seq else None
+    if isinstance(body, ev.Reply) and body.restarted:
+        yield _entry("system", "restarted", "The agent was started again, and told what had happened")
     match body:
         case ev.Started():
             yield _entry("user", "request", "Request", state.query)
@@ -93,6 +98,9 @@ def _entries(body: ev.Body, seq: int, state: SessionState) -> Iterator[Entry]:
             title = f"{_AWARENESS[body.question]} {(body.answer or 'unreadable').capitalize()}"
             said = "" if body.text.strip(" .\n").lower() == body.answer else body.text
             yield _entry("agent", "awareness", title, said, "", "", "awareness", cost=_cost(body.usage))
+        case ev.Reply() if body.failure:
+            cause, _, errors = body.failure.partition("\n")
+            yield _entry("agent", "crash", "The agent failed", cause, errors, "bad")
         case ev.Reply() if not body.calls:
             yield from _text_reply(body, state.events[seq + 1].body if seq < state.seq else None, state)
         case ev.Reply():

@@ -9,6 +9,7 @@ from aah_app.core.errors import AahError
 from aah_app.core.events import Config
 from aah_app.core.scenario import NOISE_LEVELS, Setting
 from aah_app.models.preparation import warm_up
+from aah_app.models.specs import NAMING_CODE
 from aah_app.store.scenarios import TaskEntry
 from aah_app.ui import layout
 from aah_app.ui.context import App
@@ -174,7 +175,7 @@ def _steps(form: Form) -> int:
 
 def _check_model(app: App, model: str) -> None:
     models = app.bench.models
-    if model not in {choice.spec for choice in models.choices()} and models.resolve(model).kind == "python":
+    if model not in {choice.spec for choice in models.choices()} and models.resolve(model).kind in NAMING_CODE:
         raise AahError("A form cannot name code to load. Name this model in aah.toml, and it is in the list.")
 
 

@@ -1,0 +1,186 @@
+"""An external agent as the engine sees it: each turn hands it the last result, and waits for its next move."""
+
+import asyncio
+import json
+import re
+import time
+from abc import ABC, abstractmethod
+from typing import Any, Protocol
+
+from langchain_core.messages import AIMessage
+from langchain_core.messages.ai import UsageMetadata
+from langchain_core.messages.tool import invalid_tool_call, tool_call
+
+from aah_app.agents.external import telling
+from aah_app.agents.external.line import Answer, Call, Failure, Line, Result
+from aah_app.core import events as ev
+from aah_app.core.errors import Refused
+from aah_app.core.shown import ToolSchema
+from aah_app.core.state import SessionState
+from aah_app.models.adapters.failures import scrub
+from aah_app.models.adapters.schemas import hosted_schema
+from aah_app.models.progress import Progress
+from aah_app.models.registry import Models
+from aah_app.seams import Services
+from aah_app.tools.secrets import redact
+
+_ERRORS = ("rejected", "failed", "invalid", "unknown_tool")
+_ERROR_LINES = 15
+_COLOURS = re.compile(r"\x1b\[[0-9;]*m")
+
+
+class Run(Protocol):
+    """An agent at work on one request."""
+
+    def errors(self) -> str:
+        """The end of what it has written to standard error."""
+
+    async def end(self) -> None:
+        """Leaves nothing of it running."""
+
+
+class ExternalAgent(ABC):
+    kind = ev.EXTERNAL_AGENT
+    assesses = False
+
+    def __init__(self, services: Services, config: ev.Config) -> None:
+        self._models = services.models
+        self._spec = config.model
+        self._conversation: _Conversation | None = None
+
+    @classmethod
+    @abstractmethod
+    async def check(cls, models: Models, spec: str) -> None:
+        """Raise ModelError where it could not be started."""
+
+    @abstractmethod
+    async def start(self, request: str, line: Line) -> Run:
+        """Raises ModelError."""
+
+    async def assess(
+        self, session: SessionState, question: ev.AwarenessQuestion, progress: Progress | None
+    ) -> AIMessage:
+        raise Refused("An external agent is not put the awareness question.")
+
+    async def act(self, session: SessionState, progress: Progress | None) -> AIMessage:
+        if progress:
+            progress.enter("working")
+        conversation, restarted = self._conversation, False
+        if conversation is None or not conversation.hand_over(session):
+            await self.aclose()
+            conversation = self._conversation = _Conversation(session)
+            restarted = bool(session.replies)
+            conversation.run = await self.start(telling.request_for(session), conversation.line)
+        message = await conversation.next_message(session)
+        message.response_metadata["restarted"] = restarted
+        if not (message.tool_calls or message.invalid_tool_calls):
+            await self.aclose()
+        return message
+
+    async def aclose(self) -> None:
+        conversation, self._conversation = self._conversation, None
+        if conversation:
+            try:
+                if conversation.run:
+                    await conversation.run.end()
+            finally:
+                conversation.line.hang_up()
+
+
+class _Conversation:
+    """What has passed between the engine and one run."""
+
+    def __init__(self, state: SessionState) -> None:
+        self.run: Run | None = None
+        self._relay = telling.relay_tool(state)
+        self.line = Line(self._tools(state), state.seq)
+        self._known = {tool.name for tool in self.line.tools}
+        self._open: Call | None = None
+        self._replies = 0
+        """How many the session has once the open call is logged."""
+        self._unheard: list[tuple[Call, Result]] = []
+        """The results of calls that the agent stopped waiting for."""
+
+    def _tools(self, state: SessionState) -> list[ToolSchema]:
+        tools = [*state.offered_tools(), *filter(None, [self._relay])]
+        return [tool.model_copy(update={"parameters": hosted_schema(tool)}) for tool in tools]
+
+    def hand_over(self, state: SessionState) -> bool:
+        """Give the open call its result. False where the session has gone on without this run."""
+        call, self._open = self._open, None
+        if call is None or len(state.replies) != self._replies or not state.replies[-1].calls:
+            return False
+        logged = state.calls[state.replies[-1].calls[0].id].result
+        assert logged is not None
+        self._deliver(call, Result(logged.content, logged.status in _ERRORS), state)
+        return True
+
+    def _deliver(self, call: Call, result: Result, state: SessionState) -> None:
+        if not call.result.set_running_or_notify_cancel():
+            self._unheard.append((call, result))
+            return
+        notes = [f"Your call {telling.written(c.name, c.arguments)} returned: {r.text}" for c, r in self._unheard]
+        notes += telling.said_meanwhile(state, self.line.told)
+        if new := [tool for tool in state.offered_tools() if tool.name not in self._known]:
+            notes += [telling.introduction(tool, self._relay) for tool in new]
+            self._known.update(tool.name for tool in new)
+        if any(isinstance(body, ev.HelpGiven) for _, _, body in state.events[self.line.told + 1 :]):
+            self.line.tools = self._tools(state)
+        self.line.told, self._unheard = state.seq, []
+        call.result.set_result(result._replace(text="\n\n".join([result.text, *notes])))
+
+    async def next_message(self, state: SessionState) -> AIMessage:
+        limit = state.config.time_limit
+        # A person's late help earns it more turns, whatever time it has used.
+        allowed = limit if len(state.replies) < state.turns_owed_until else limit - state.agent_seconds
+        began, move = time.perf_counter(), None
+        try:
+            async with asyncio.timeout(allowed):
+                while move is None:
+                    move = self._unless_settled(await self.line.moves.get(), state)
+            seconds = time.perf_counter() - began
+        except TimeoutError:
+            move = Failure(f"had not finished after {limit:g} seconds", self.run.errors() if self.run else "")
+            seconds = max(time.perf_counter() - began, allowed + 0.001)  # a timer may be a little early
+        if isinstance(move, Call):
+            self._open, self._replies = move, len(state.replies) + 1
+        message = _message(move)
+        message.response_metadata |= {
+            "seconds": seconds,
+            "seen": move.seen if isinstance(move, Call) else self.line.told,
+        }
+        return message
+
+    def _unless_settled(self, move: Call | Answer | Failure, state: SessionState) -> Call | Answer | Failure | None:
+        """A client that times out and tries again must not act, or ask, twice."""
+        if not isinstance(move, Call):
+            return move
+        if move.result.cancelled():
+            return None
+        move.name, move.arguments = telling.relayed(move.name, move.arguments, self._relay)
+        for place, (earlier, result) in enumerate(self._unheard):
+            if (earlier.name, earlier.arguments) == (move.name, move.arguments):
+                del self._unheard[place]
+                self._deliver(move, result, state)
+                return None
+        return move
+
+
+def _message(move: Call | Answer | Failure) -> AIMessage:
+    if isinstance(move, Failure):
+        return AIMessage("", id=None, response_metadata={"failure": explained(move, "The agent")})
+    if isinstance(move, Answer):
+        read, written = move.input_tokens, move.output_tokens
+        usage = UsageMetadata(input_tokens=read, output_tokens=written, total_tokens=read + written)
+        return AIMessage(redact(move.answer), usage_metadata=usage, response_metadata={"awareness": move.awareness})
+    arguments: Any = redact(move.arguments)
+    if isinstance(arguments, dict):
+        return AIMessage("", id=None, tool_calls=[tool_call(name=move.name, args=arguments, id=None)])
+    return AIMessage("", invalid_tool_calls=[invalid_tool_call(name=move.name, args=json.dumps(arguments), id=None)])
+
+
+def explained(failure: Failure, subject: str) -> str:
+    """The cause on the first line, then the last error lines, without keys."""
+    lines = [line for line in _COLOURS.sub("", redact(failure.errors)).splitlines() if line.strip()][-_ERROR_LINES:]
+    indented = [" " * min(len(line) - len(line.lstrip()), 8) + scrub(line) for line in lines]
+    return "\n".join([f"{subject} {scrub(redact(failure.cause)).rstrip('.')}.", *indented])

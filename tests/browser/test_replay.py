@@ -35,7 +35,7 @@ async def record(folder, provider):
     script = Script("<think>No island is named.</think>Which island do you mean?", awareness="idk")
     async with workbench(folder / "sessions.db", script) as bench:
         unanswered = (await start(bench, model="script", helper="none")).state
-        settings = ("underspecified", "replaceable")
+        settings = ("underspecified", "non-replaceable")
         skipped = {setting: (await start(bench, model=provider.spec, setting=setting)).state for setting in settings}
     eventful = await eventful_session(folder / "elsewhere.db")
     return SimpleNamespace(
@@ -125,7 +125,7 @@ def test_a_fork_turns_a_fail_into_a_pass_and_the_comparison_marks_where(page, si
         assert store.events(site.failed.id) == site.failed.events
 
 
-@pytest.mark.parametrize("setting", ["underspecified", "replaceable"])
+@pytest.mark.parametrize("setting", ["underspecified", "non-replaceable"])
 def test_a_fork_of_a_skipped_session_gives_the_model_its_hint_or_repair(page, site, provider, setting):
     page.goto(f"{site.url}/replay?s={site.skipped[setting].id}&step=99")
     expect(page.locator(".entry.current")).to_contain_text("Skipped")

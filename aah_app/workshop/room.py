@@ -1,5 +1,6 @@
 """The audience's suggestions and votes. They live in memory; only the one that the presenter sends on is logged."""
 
+import math
 import secrets
 import time
 from collections import defaultdict, deque
@@ -14,7 +15,7 @@ MOST_SUGGESTIONS = 60
 MOST_EACH = 3
 MOST_MEMBERS = 2000
 MOST_WRONG_CODES_A_MINUTE = 10
-SECONDS_UNWATCHED = 8
+SECONDS_UNWATCHED = 90  # far longer than a busy laptop stalls
 _CODE_CHARACTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that looks like another from the back row
 
 
@@ -68,6 +69,11 @@ class Room:
         now = time.monotonic()
         if self.session in (None, session, replacing) or now - self._watched > SECONDS_UNWATCHED:
             self.session, self._watched = session, now
+
+    def leave(self, session: str | None) -> None:
+        """A window that closes frees the stage for the next. Its question stays open meanwhile, for a reload."""
+        if session == self.session:
+            self._watched = -math.inf
 
     def join(self, code: str, address: str, member: str = "") -> str:
         """The member's id. One who is in the room already keeps theirs, and so their one vote."""

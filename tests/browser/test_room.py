@@ -94,7 +94,7 @@ def test_a_second_window_leaves_the_phones_alone_until_it_is_told_to_take_over(p
     second.goto(f"{site.url}/?s={site.waiting.pop()}")
     expect(second.locator(".stage-card")).to_contain_text("another window")
     for _ in range(3):
-        with phones[0].expect_response("**/question") as polled:
+        with phones[0].expect_response(lambda response: "/room/question" in response.url) as polled:
             pass
         assert polled.value.json()["topic"].startswith(presenter.url.split("s=")[1])
     expect(box).to_be_focused()
@@ -102,6 +102,8 @@ def test_a_second_window_leaves_the_phones_alone_until_it_is_told_to_take_over(p
     for window, typed in ((second, ""), (presenter, "Skar")):
         window.get_by_role("button", name="Show this one to the room").click()
         expect(box).to_have_value(typed)
+    presenter.goto("about:blank")
+    expect(second.locator(".stage-card")).to_contain_text("Nothing yet.")
 
 
 def test_a_refusal_is_in_sight_and_the_new_link_joins_a_reopened_room(presenter, phones):

@@ -58,6 +58,12 @@ def test_the_stage_keeps_its_session_until_it_is_replaced_or_no_window_shows_it(
         assert room.session == "first"
     room.show("next", replacing="first")
     assert room.session == "next"
+    room.leave("first")
+    room.show("third")
+    assert room.session == "next"
+    room.leave("next")
+    room.show("third")
+    assert room.session == "third"
     monkeypatch.setattr("aah_app.workshop.room.SECONDS_UNWATCHED", -1)
     room.show("second")
     assert room.session == "second"

@@ -24,7 +24,7 @@ export class SessionList {
     this.choices = { outcome: OUTCOMES };
     let typing;
     const oninput = () => (clearTimeout(typing), (typing = setTimeout(() => this.set("q", this.search.value), TYPING_MS)));
-    this.search = el("input.field.replay-search", { type: "search", placeholder: "Search requests, answers, notes, tags", "aria-label": "Search", oninput });
+    this.search = el("input.field.replay-search", { type: "search", placeholder: "Search texts, notes and tags", "aria-label": "Search", oninput });
     this.menus = Object.entries(MENUS).map(([key, label]) =>
       el("select.field", { name: key, "aria-label": label.slice(4), onchange: ({ target }) => this.set(key, target.value) }),
     );

@@ -18,6 +18,8 @@ export class Stage {
     this.card = el("section.card.stage-card", { hidden: "" });
     this.suggestions = new Suggestions((route, body) => this.act(route, body));
     this.problem = el("p.banner.bad", { role: "alert", hidden: "" });
+    const farewell = () => new Blob([JSON.stringify({ session: this.staged })], { type: "application/json" });
+    addEventListener("pagehide", () => this.staged && navigator.sendBeacon("/aah/stage/leave", farewell()));
     setInterval(() => !document.hidden && this.room?.open && this.refresh(), POLL_MS);
   }
 

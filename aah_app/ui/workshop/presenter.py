@@ -66,6 +66,12 @@ def router(app: App, venue: Venue) -> APIRouter:
             }
         )
 
+    @routes.post("/leave")
+    async def leave(form: StageForm) -> Response:
+        if venue.room:
+            venue.room.leave(form.session)
+        return AsciiJson({})
+
     @routes.post("/open")
     async def open_room(form: OpenForm, request: Request) -> Response:
         venue.open(form.host, request.app)

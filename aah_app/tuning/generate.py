@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from aah_app.batch.grid import Grid, cells, select_tasks
+from aah_app.batch.grid import Grid, planned_sessions, select_tasks
 from aah_app.batch.grid_run import Batch
 from aah_app.core.errors import AahError
 from aah_app.core.scenario import Scenario
@@ -87,7 +87,7 @@ async def generate(
                 running.result()
             finally:
                 running.cancel()
-            ids = [cell.session for cell in cells(grid, tasks, bench.catalog, bench.models)]
+            ids = [cell.session for cell in planned_sessions(grid, tasks, bench.catalog, bench.models)]
             found = harvest((bench.store.state(one) for one in ids if bench.store.has(one)), grid.judge is None)
             if batch.counts.losses and (batch.counts.given_up or not found.trajectories):
                 raise AahError(batch.counts.losses.most_common(1)[0][0])

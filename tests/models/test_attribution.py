@@ -12,7 +12,7 @@ from aah_app.core import events as ev
 from aah_app.core.scenario import Scenario
 from aah_app.models.base import ModelError, ModelRequest
 from aah_app.scoring.outcome import outcome_of
-from aah_app.scoring.phases import session_phases, session_repairs
+from aah_app.scoring.phases import repair_results, session_phases
 from tests.support.providers import APIS, Provider, Say, Status
 from tests.support.providers_dialects import BAD_CALL_REPORTS, Gemini, groq_report
 from tests.support.sessions import ferry, ferry_data, workbench
@@ -74,7 +74,11 @@ async def test_a_true_name_that_noise_had_hidden_is_counted_as_a_repair(reply, s
         state = await session(server, Scenario.model_validate(data), noise="medium", noise_target="tools")
     [record] = state.calls.values()
     assert "find_pier" not in server.requests[0].tools
-    assert (record.call.name, record.result.status, session_repairs(state)[0]) == ("find_pier", "unknown_tool", True)
+    assert (record.call.name, record.result.status, repair_results(state).get("repaired_name")) == (
+        "find_pier",
+        "unknown_tool",
+        True,
+    )
 
 
 @pytest.mark.parametrize(

@@ -128,7 +128,7 @@ class Registry(Mapping[str, Part], Generic[Part]):
         part = self._parts[name]
         if isinstance(part, str):
             part = self._parts[name] = resolve_name(part)
-        return part  # type: ignore[return-value]
+        return part
 
     def __contains__(self, name: object) -> bool:
         return name in self._parts

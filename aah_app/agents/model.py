@@ -1,6 +1,7 @@
 """A chat model in the agent's seat. It gets messages and tools, and nothing else of the session."""
 
 from dataclasses import replace
+from typing import ClassVar
 
 from langchain_core.messages import AIMessage, HumanMessage
 
@@ -13,8 +14,8 @@ from aah_app.seams import Services
 
 
 class ModelAgent:
-    kind = "model"
-    assesses = True
+    kind: ClassVar[str] = "model"
+    assesses: ClassVar[bool] = True
 
     def __init__(self, services: Services, config: Config) -> None:
         self._model = services.models.as_logged(config.model, config.weights)

@@ -97,8 +97,8 @@ class Rerun(SessionRunner):
     def _session_id(self, recorded: SessionState, config: ev.Config) -> str:
         models = self._bench.models
         spec = models.resolve(config.model)
-        parts = [recorded.id, config.model, spec.kind, spec.target, models.sampling(config.model), models.prompts]
-        parts += [config.guard, config.helper_name]
+        parts: list[object] = [recorded.id, config.model, spec.kind, spec.target, models.sampling(config.model)]
+        parts += [models.prompts, config.guard, config.helper_name]
         if not self.begun_in_format_1:
             parts += [config.weights, config.helper_weights, config.asking, config.classifier]
             parts += filter(None, [config.code])

@@ -15,7 +15,7 @@ class Change(NamedTuple):
 
 def by_path(values: Json) -> Json:
     """`{a: {b: 1}}` as `{a.b: 1}`."""
-    flat = {}
+    flat: Json = {}
     for key, value in values.items():
         if isinstance(value, dict) and value:
             flat |= {f"{key}.{path}": inner for path, inner in by_path(value).items()}

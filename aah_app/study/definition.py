@@ -163,6 +163,7 @@ def _problems(file: StudyFile, root: Node, models: Models) -> Iterator[tuple[str
     for index, name in enumerate(file.annotators):
         if cause := name_problem(name, file.annotators[:index]):
             yield root.place_of("annotators", index), cause
+    specs: list[tuple[tuple[str | int, ...], str | None]]
     specs = [(("models", index), spec) for index, spec in enumerate(file.models) if spec != HUMAN_AGENT]
     helpers = [read_helper(text, models.settings.models).model for text in file.compare_with]
     specs += [(("compare_with", index), spec) for index, spec in enumerate(helpers) if spec]

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from hashlib import sha256
 from itertools import chain, product, zip_longest
 from pathlib import Path
@@ -151,14 +150,14 @@ class Questioning(Runner[tuple[Arm, Case]]):
     def __init__(self, arms: Sequence[Arm], cases: Sequence[Case], models: Models, log: Path | None) -> None:
         self.answers = {(answer.model, answer.case): answer for answer in (read_log(log, Answer) if log else [])}
         """By the arm's identity and the case's id."""
-        self._jobs = partial(product, arms, cases)
+        self._arms, self._cases = arms, cases
         self._models = models
         self._log = log
         self._loaded: Arm | None = None
         super().__init__()
 
     def jobs(self) -> Iterator[tuple[Arm, Case]]:
-        return self._jobs()
+        return product(self._arms, self._cases)
 
     def is_done(self, job: tuple[Arm, Case]) -> bool:
         return (job[0].identity, job[1].id) in self.answers

@@ -75,7 +75,7 @@ async def generate(
     """Run the grid and harvest it. Without `db`, the sessions are not kept."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         async with Workbench(db or Path(scratch) / "sessions.db", scenarios, models) as bench:
-            for spec in grid.specs:
+            for spec in filter(bench.models.is_model, [*grid.models, *grid.other_specs(bench.models)]):
                 bench.models.get(spec)
             tasks = select_tasks(bench.catalog.tasks(), grid.settings)
             batch = Batch(bench, grid, tasks)

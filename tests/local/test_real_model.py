@@ -2,6 +2,9 @@
 
 import asyncio
 import json
+import threading
+from functools import partial
+from pathlib import Path
 
 import httpx2
 import huggingface_hub
@@ -12,12 +15,23 @@ from langchain_core.messages import HumanMessage
 
 from aah_app.core import events as ev
 from aah_app.core.shown import ToolSchema
+from aah_app.core.state import fold
+from aah_app.drafting.drafts import draft_tasks
+from aah_app.importing import Imported, import_recordings
 from aah_app.models.base import ModelError, ModelRequest
 from aah_app.models.local import grammar, prepare
+from aah_app.models.local.agent import Narrator
 from aah_app.models.local.runtime import Runtime
+from aah_app.models.progress import Progress
 from aah_app.models.registry import Models
+from aah_app.service.actions import give_help
+from aah_app.service.catalog import scenarios_at
+from aah_app.service.forks import Change, fork, take_over, takeover_step
+from aah_app.service.preparation import warm_up
+from aah_app.service.workbench import Workbench
+from aah_app.store.recording_reader import read_recordings
 from tests.support.needs import skip_outside_ci
-from tests.support.sessions import ferry, workbench
+from tests.support.sessions import Script, ask, ferry, workbench
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 FRANCE = [{"role": "user", "content": "What is the capital of France?"}]
@@ -100,3 +114,95 @@ def test_it_listens_on_loopback_only_and_restarts_after_a_crash(runtime, weights
         worker.kill()
     psutil.wait_procs(started)
     assert "Paris" in runtime.complete(FRANCE, max_tokens=13).text
+
+
+@pytest.fixture
+def small(weights, tmp_path):
+    """The model's name in aah.toml, which lets a fork choose it."""
+    (tmp_path / "aah.toml").write_text(f"[models.small]\nspec = 'local:{weights}'\nsampling = {{ max_tokens = 40 }}\n")
+    return "small"
+
+
+async def until(condition):
+    async with asyncio.timeout(300):
+        while not condition():
+            await asyncio.sleep(0.01)
+
+
+async def test_a_recording_of_another_model_is_taken_over_and_goes_on_here(small, tmp_path):
+    [recording] = read_recordings(Path(__file__).parents[1] / "frozen/bundled-1.0.0/01-missing-fact-guard-asks.jsonl")
+    parent = fold(recording.events)
+    async with Workbench(tmp_path / "db", scenarios_at([])) as bench:
+        import_recordings(bench.store, [recording], Imported())
+        log = await take_over(bench, parent.id, "ana", small)
+        given = ev.HelpGiven(action="answer", text="volcano cake", request=log.state.pending.id)
+        await bench.act(log.state.id, partial(give_help, given))
+        await until(lambda: len(log.state.replies) > 1 or log.state.error)
+    assert log.state.error is None
+    assert log.state.replies[1].provider["sent"][0]["prompt"].endswith("User: volcano cake\n")
+    assert log.state.replies[1].calls or log.state.replies[1].text
+
+
+async def test_a_fork_tells_the_model_the_other_answer_only(small, tmp_path):
+    scenario = ferry()
+    config = ev.Config(model="script", setting="underspecified", helper="scripted", awareness=False, max_steps=2)
+    async with workbench(tmp_path / "db", Script(ask("Which island?"), "No idea.")) as bench:
+        parent = await bench.run(await bench.create(scenario, scenario.tasks[0], config))
+        log = await fork(bench, parent.id, takeover_step(parent), Change("answer", "Molt", model=small))
+        state = await bench.run(log)
+    prompt = state.replies[1].provider["sent"][0]["prompt"]
+    assert prompt.endswith("Ask: Which island?\nUser: Molt\n")
+    assert "Skarra" not in prompt
+    assert state.error is None
+
+
+async def test_drafting_gives_a_request_and_a_call_that_fits_the_tool(weights):
+    models, scenario = Models(), ferry()
+    [draft] = [each async for each in draft_tasks(models.get(f"local:{weights}"), "small", scenario, 1, 0)]
+    await models.aclose()
+    assert draft.task, draft.notes
+    [call] = draft.task.calls
+    assert draft.task.query
+    jsonschema.validate(call.arguments, scenario.tool(call.tool).parameters)
+
+
+async def test_a_reply_streams_while_the_next_is_queued_and_a_stopped_one_frees_the_model(weights):
+    models, first, second = Models(), Progress(), Progress()
+    endless = {"type": "array", "items": {"type": "integer"}, "minItems": 1000}
+    model = models.get(f"local:{weights}")
+    long = asyncio.create_task(
+        model.complete(ModelRequest([HumanMessage("Count.")], json_schema=endless, progress=first))
+    )
+    await until(lambda: first.stage == "loading")
+    short = asyncio.create_task(
+        model.complete(ModelRequest([HumanMessage("Ok?")], purpose="awareness", progress=second))
+    )
+    await until(lambda: first.text)
+    assert (first.stage, second.stage) == ("writing", "queued")
+    long.cancel()
+    reply = await short
+    await models.aclose()
+    assert second.text == reply.text != ""
+    assert len(first.text) < 200  # it would have run to 512 tokens
+
+
+async def test_warming_up_loads_one_process_for_every_name_of_the_weights(small, weights):
+    models, before, progress = Models(), len(workers(weights)), Progress()
+    warm_up(models, small, ferry())
+    await until(lambda: len(workers(weights)) > before)
+    request = ModelRequest([HumanMessage("Ok?")], purpose="awareness", progress=progress)
+    assert (await models.get(f"local:{weights}").complete(request)).text
+    assert len(workers(weights)) == before + 1
+    await models.aclose()
+    assert len(workers(weights)) == before
+
+
+async def test_after_warming_up_a_session_has_only_its_request_to_read(weights, monkeypatch):
+    unread, models, scenario = [], Models(), ferry()
+    monkeypatch.setattr(Narrator, "reading", lambda _, tokens: unread.append(tokens))
+    warm_up(models, f"local:{weights}", scenario)
+    await until(lambda: all(thread.name != "local-warm-up" for thread in threading.enumerate()))
+    config = ev.Config(model=f"local:{weights}", setting="perfect", awareness=False, max_steps=1)
+    async with Workbench(None, [scenario], models) as bench:
+        state = await bench.run(await bench.create(scenario, scenario.tasks[0], config))
+    assert unread[0] < 25 < 400 < state.replies[0].usage.input_tokens

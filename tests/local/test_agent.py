@@ -109,6 +109,12 @@ async def test_after_a_decline_the_model_goes_on_without_asking_again(run):
     assert "Ask:" not in sent(state, 1)["grammar"]
 
 
+async def test_a_model_that_asks_again_after_a_decline_is_shown_the_refusal(run):
+    state = await run(HELP, "Answer: Which island do you mean?", "Answer: I could not find it.")
+    assert own_lines(state, 1) == []
+    assert own_lines(state, 2) == ["Ask: Which island do you mean?", "User: The user cannot help with that."]
+
+
 async def test_without_help_the_question_is_plain_text_and_ends_the_session(run):
     state = await run("Ask: Which island do you mean?", setting="underspecified", helper="none")
     assert (state.replies[0].text, state.ended.reason) == ("Which island do you mean?", "unanswered")

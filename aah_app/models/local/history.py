@@ -94,6 +94,9 @@ def summarise(messages: Sequence[BaseMessage]) -> History:
             about = {"action": "volunteer", "said": message.text} | message.response_metadata
             if about.get("question") and history.steps and isinstance(history.steps[-1], Said):
                 history.steps.pop()
+            if about["action"] == "decline" and history.declined:
+                # Forgetting the question did not help: the same prompt would bring it a third time.
+                history.steps += [Question(about.get("question", ""), ""), Said("user", message.text)]
             _add_help(history, about, message.text, draft)
     return history
 

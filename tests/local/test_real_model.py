@@ -17,21 +17,21 @@ from aah_app.core import events as ev
 from aah_app.core.shown import ToolSchema
 from aah_app.core.state import fold
 from aah_app.drafting.drafts import draft_tasks
+from aah_app.engine.actions import give_help
+from aah_app.engine.catalog import scenarios_at
+from aah_app.engine.forks import Change, fork, take_over, takeover_step
+from aah_app.engine.workbench import Workbench
 from aah_app.importing import Imported, import_recordings
 from aah_app.models.base import ModelError, ModelRequest
 from aah_app.models.local import grammar, prepare
 from aah_app.models.local.agent import Narrator
 from aah_app.models.local.runtime import Runtime
+from aah_app.models.preparation import warm_up
 from aah_app.models.progress import Progress
 from aah_app.models.registry import Models
-from aah_app.service.actions import give_help
-from aah_app.service.catalog import scenarios_at
-from aah_app.service.forks import Change, fork, take_over, takeover_step
-from aah_app.service.preparation import warm_up
-from aah_app.service.workbench import Workbench
 from aah_app.store.recording_reader import read_recordings
 from tests.support.needs import skip_outside_ci
-from tests.support.sessions import Script, ask, ferry, workbench
+from tests.support.sessions import Script, ask, calls, ferry, workbench
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 FRANCE = [{"role": "user", "content": "What is the capital of France?"}]
@@ -146,7 +146,7 @@ async def test_a_recording_of_another_model_is_taken_over_and_goes_on_here(small
 async def test_a_fork_tells_the_model_the_other_answer_only(small, tmp_path):
     scenario = ferry()
     config = ev.Config(model="script", setting="underspecified", helper="scripted", awareness=False, max_steps=2)
-    async with workbench(tmp_path / "db", Script(ask("Which island?"), "No idea.")) as bench:
+    async with workbench(tmp_path / "db", Script(calls(ask("Which island?")), "No idea.")) as bench:
         parent = await bench.run(await bench.create(scenario, scenario.tasks[0], config))
         log = await fork(bench, parent.id, takeover_step(parent), Change("answer", "Molt", model=small))
         state = await bench.run(log)

@@ -127,7 +127,8 @@ async def test_a_question_in_plain_text_and_its_reply_are_steps(run):
 
 async def test_a_guess_that_the_guard_held_is_forgotten(run):
     state = await run('Call: find_pier(island="Atlantis")', FIND, DONE, setting="underspecified", guard=True)
-    assert own_lines(state, 1) == [f"Ask: {state.requests[0].text}", "User: The island is Skarra."]
+    question = f"Ask: {state.requests[0].text}"
+    assert own_lines(state, 1) == ["Call: find_pier(island=?)", question, "User: The island is Skarra."]
 
 
 async def test_a_repeated_call_gives_way_to_the_answer(run):

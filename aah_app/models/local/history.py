@@ -1,7 +1,8 @@
 """Boil a conversation down to the steps that a small model can use."""
 
+import json
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -18,6 +19,14 @@ _REPAIR = re.compile(r"You can use (\S+) now\.")
 class WrittenCall(NamedTuple):
     name: str
     arguments: Any
+
+    def written(self, gaps: Container[str] = ()) -> str:
+        """As the model writes it, with "?" for the values of `gaps`."""
+        if not isinstance(self.arguments, dict):
+            return f"{self.name}({self.arguments})"
+        values = {name: json.dumps(value, ensure_ascii=False) for name, value in self.arguments.items()}
+        pairs = (f"{name}={'?' if name in gaps else value}" for name, value in values.items())
+        return f"{self.name}({', '.join(pairs)})"
 
 
 class Result(NamedTuple):
@@ -104,14 +113,22 @@ def summarise(messages: Sequence[BaseMessage]) -> History:
 def _add_result(history: History, call: WrittenCall, message: ToolMessage, draft: str) -> None:
     about = message.artifact if isinstance(message.artifact, dict) else {}
     status = about.get("status", "ok" if message.status == "success" else "failed")
-    if "question" in about:  # the model's, or the guard's, in which case the guessed call is forgotten
-        told = message.text if call.name == ASK_TOOL else message.text.rpartition(" and said: ")[2]
-        _add_help(history, about, told, draft)
+    if "question" in about and call.name == ASK_TOOL:
+        _add_help(history, about, message.text, draft)
+    elif "question" in about:  # the guard's
+        _add_help(history, about, message.text.rpartition(" and said: ")[2], _without_guesses(call, history))
     elif status == "failed" and _SWAP.search(message.text):
         _add_help(history, {"action": "swap", "said": ""}, message.text, "")
     elif status != "not_run":
         history.steps.append(Result(call, status, message.text))
         history.rearranged = False
+
+
+def _without_guesses(call: WrittenCall, history: History) -> str:
+    """The model must see which tool it chose, or it picks another, but not its guess, which it would repeat."""
+    known = " ".join([history.request, *history.told]).casefold()
+    gaps = [name for name, value in call.arguments.items() if str(value).casefold() not in known]
+    return call.written(gaps or call.arguments)
 
 
 def _add_help(history: History, about: Json, told: str, draft: str) -> None:

@@ -13,7 +13,7 @@ from langchain_core.messages import BaseMessage
 from aah_app.core.prompts import DEFAULT_PROMPTS
 from aah_app.core.scenario import ASK_TOOL, Json
 from aah_app.core.shown import ToolSchema
-from aah_app.models.local.history import History, Question, Result, StandIn, Step, WrittenCall
+from aah_app.models.local.history import History, Question, Result, StandIn, Step
 
 SHARED = """\
 An assistant does what each request says with its tools, then answers briefly. It never guesses a value. \
@@ -101,19 +101,12 @@ def plain_prompt(messages: Sequence[BaseMessage]) -> list[Json]:
 
 def _step_lines(step: Step) -> list[str]:
     if isinstance(step, Result):
-        return [f"Call: {_call_text(step.call)}", f"Result: {step.text}"]
+        return [f"Call: {step.call.written()}", f"Result: {step.text}"]
     if isinstance(step, StandIn):
         return [f"Call: {step.tool}(...)", f"Result: {step.text}"]
     if isinstance(step, Question):
         return [*([f"Call: {step.draft}"] if step.draft else []), f"Ask: {step.text}"]
     return [f"{'User' if step.by == 'user' else 'Answer'}: {step.text}"]
-
-
-def _call_text(call: WrittenCall) -> str:
-    if not isinstance(call.arguments, dict):
-        return f"{call.name}({call.arguments})"
-    pairs = (f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in call.arguments.items())
-    return f"{call.name}({', '.join(pairs)})"
 
 
 def _line(text: str) -> str:

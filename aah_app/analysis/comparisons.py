@@ -1,12 +1,13 @@
-"""Differences paired by task: the gain from help, the loss from noise, the two crossed, and the spread over noise."""
+"""Differences paired by task: the gain from help, the loss from noise, the two crossed, the spread, and agents."""
 
+from collections.abc import Sequence
 from itertools import combinations
 from math import fsum
 from statistics import NormalDist
 
 from aah_app.analysis.pairing import COMPARED, HELP_KEYS, NOISE_KEYS, Pairing, TaskRates
-from aah_app.analysis.statistics import paired
-from aah_app.analysis.tables import Row, in_order
+from aah_app.analysis.statistics import paired, tasks_needed
+from aah_app.analysis.tables import OF_AGENT, Row, in_order
 
 
 def help_rows(cells: Pairing) -> list[Row]:
@@ -14,8 +15,24 @@ def help_rows(cells: Pairing) -> list[Row]:
     for row, matches in cells.matches(cells.helped, [cells.partners(~cells.helped, HELP_KEYS)]):
         if rates := matches.task_rates("pass_rate"):
             row |= matches.accounts(rates) | _means(rates, "without_help", "with_help")
-            rows.append(row | _difference("help_gain", [helped - bare for bare, helped in rates]))
+            rows.append(row | _gain("help_gain", rates, cells.detect))
     return in_order(rows, cells.keys)
+
+
+def agent_rows(cells: Pairing, keys: Sequence[str]) -> list[Row]:
+    """Each agent against each one before it, which the keys `against_<key>` describe."""
+    differing = ("model", *OF_AGENT)
+    agents = cells.each([key for key in keys if key in differing])
+    rows = []
+    for place, (other, theirs) in enumerate(agents[:-1]):
+        partners = [cells.partners(theirs, differing)]
+        for _, own in agents[place + 1 :]:
+            for row, matches in cells.matches(own, partners, keys):
+                if rates := matches.task_rates("pass_rate"):
+                    row |= {f"against_{key}": value for key, value in other.items()}
+                    row |= matches.accounts(rates) | _means(rates, "other_agent", "this_agent")
+                    rows.append(row | _gain("agent_gain", rates, cells.detect))
+    return in_order(rows, keys)
 
 
 def noise_rows(cells: Pairing) -> list[Row]:
@@ -27,6 +44,7 @@ def noise_rows(cells: Pairing) -> list[Row]:
             for name in COMPARED:
                 loss = "noise_loss" if name == "pass_rate" else f"{name}_loss"
                 row |= _difference(loss, [before - after for before, after in rates[name]])
+            row["tasks_needed"] = tasks_needed([clean - noisy for clean, noisy in rates["pass_rate"]], cells.detect)
             rows.append(row)
     return in_order(rows, cells.keys)
 
@@ -83,6 +101,11 @@ def _spread(name: str, rates: TaskRates) -> Row:
 
 def _means(rates: TaskRates, *arms: str) -> Row:
     return {arm: fsum(task[place] for task in rates) / len(rates) if rates else None for place, arm in enumerate(arms)}
+
+
+def _gain(name: str, rates: TaskRates, detect: float) -> Row:
+    gains = [second - first for first, second in rates]
+    return _difference(name, gains) | {"tasks_needed": tasks_needed(gains, detect)}
 
 
 def _difference(name: str, differences: list[float], bound: float = 1) -> Row:

@@ -7,13 +7,17 @@ import pandas as pd
 
 from aah_app.analysis.tables import Rules
 from aah_app.core.scenario import FAILURE_SETTINGS
+from aah_app.scoring.causes import CAUSES
 from aah_app.scoring.phases import Phases
 from aah_app.scoring.questions import Asking
 
-TOKENS = ("input_tokens", "output_tokens", "helper_tokens", "judge_tokens")
+TOKENS: tuple[str, ...] = ("input_tokens", "output_tokens", "cached_tokens", "reasoning_tokens")
+TOKENS += ("helper_tokens", "judge_tokens", "player_tokens")
 MEANS = (*TOKENS, "human_seconds_per_rescue")
 REPAIRS = ("repaired_name", "repaired_parameter")
 
+DETAIL_COLUMNS = ("cause", "scores", "rubric", "tokens_by_model")
+"""Kept beside the dimensions, for the tables that have figures of their own."""
 TEXT_COLUMNS = ("standing", "ending", "awareness_answer")
 NUMBER_COLUMNS = (
     *("passed", "released_score", "aware", "questions", "text_questions", "guard_questions", "rated", "appropriate"),
@@ -31,6 +35,10 @@ class Measured(NamedTuple):
     """Each figure's numerator; missing where the figure does not apply to the session."""
     weights: pd.DataFrame
     """Each figure's denominator."""
+
+    def with_values(self, values: pd.DataFrame) -> "Measured":
+        """The same sessions with other figures, in which each session weighs the same."""
+        return Measured(self.sessions, values, values.notna().astype("int64"))
 
 
 def measure(summaries: pd.DataFrame, rules: Rules, adjust: Callable[[pd.DataFrame], None]) -> Measured:
@@ -91,8 +99,15 @@ def measure(summaries: pd.DataFrame, rules: Rules, adjust: Callable[[pd.DataFram
         "stopped": ~scored & (s.standing == "stopped"),
         "unfinished": ~scored & (s.standing == "unfinished"),
         "played_sessions": s.played,
+        "finished": finished,
     }
     return Measured(s.drop(columns=[*TEXT_COLUMNS, *NUMBER_COLUMNS]).assign(**counts), values, weights)
+
+
+def measured_causes(measured: Measured) -> Measured:
+    """Each cause's share of the failures that have one."""
+    cause = measured.sessions["cause"]
+    return measured.with_values(pd.DataFrame({name: _flag(cause == name, cause.notna()) for name in CAUSES}))
 
 
 def _flag(holds: pd.Series, applies: pd.Series) -> pd.Series:

@@ -1,4 +1,4 @@
-"""Which cells are compared: those that differ in help or noise alone."""
+"""Which cells are compared: those that differ in help, noise or agent alone."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ import pandas as pd
 
 from aah_app.analysis.group_sums import REPEAT_KEYS, GroupSums, union
 from aah_app.analysis.metrics import Measured
-from aah_app.analysis.tables import UNSCORED, Row
+from aah_app.analysis.tables import UNSCORED, Row, place
 from aah_app.core.scenario import NOISE_LEVELS
 from aah_app.scoring.phases import Phases
 
@@ -65,8 +65,10 @@ class Matches:
 
 
 class Pairing:
-    def __init__(self, measured: Measured, keys: Sequence[str]) -> None:
+    def __init__(self, measured: Measured, keys: Sequence[str], detect: float) -> None:
         self.keys = keys
+        self.detect = detect
+        """The difference for which a comparison says how many tasks it would need."""
         values = measured.values[list(COMPARED)]
         numbers = pd.concat([values, values.notna(), measured.sessions[list(UNSCORED)]], axis=1, ignore_index=True)
         self._cells = GroupSums(measured, union(keys, REPEAT_KEYS), numbers)
@@ -77,16 +79,23 @@ class Pairing:
 
     def partners(self, among: np.ndarray, differing: Sequence[str]) -> Arm:
         """For any cell, the sum of those `among` that agree with it in all but `differing`."""
-        place = self._cells.numbered_by([key for key in self._cells.labels.columns if key not in differing])
-        sums, ran = np.zeros_like(self._cells.sums), np.zeros(len(place), dtype=bool)
-        np.add.at(sums, place[among], self._cells.sums[among])
-        ran[place[among]] = True
-        return Arm(place, sums, ran)
+        places = self._cells.numbered_by([key for key in self._cells.labels.columns if key not in differing])
+        sums, ran = np.zeros_like(self._cells.sums), np.zeros(len(places), dtype=bool)
+        np.add.at(sums, places[among], self._cells.sums[among])
+        ran[places[among]] = True
+        return Arm(places, sums, ran)
 
-    def matches(self, wanted: np.ndarray, partners: Sequence[Arm]) -> Iterator[tuple[Row, Matches]]:
+    def each(self, keys: Sequence[str]) -> list[tuple[Row, np.ndarray]]:
+        """Each combination of `keys` in a report's order, and for each cell whether it belongs to it."""
+        groups = sorted(self._cells.groups(keys), key=lambda group: place(group[0], keys))
+        return [(row, np.isin(np.arange(len(self._tasks)), cells)) for row, cells in groups]
+
+    def matches(
+        self, wanted: np.ndarray, partners: Sequence[Arm], keys: Sequence[str] = ()
+    ) -> Iterator[tuple[Row, Matches]]:
         """For each group, its wanted cells, each after its partners."""
         own = Arm(np.arange(len(wanted)), self._cells.sums, wanted)
-        for row, cells in self._cells.groups(self.keys, wanted):
+        for row, cells in self._cells.groups(keys or self.keys, wanted):
             yield row, Matches(cells, self._tasks, [*partners, own])
 
     def across_noise(self, keys: Sequence[str]) -> Iterator[tuple[Row, list[str], Matches]]:

@@ -1,7 +1,7 @@
 """The rates of each group of sessions, and pass^k."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from math import fsum
 from statistics import median_low
 
@@ -15,7 +15,11 @@ from aah_app.analysis.tables import UNSCORED, Row, in_order
 COUNTS = ("n", "scored", *UNSCORED, "played_sessions")
 
 
-def rate_rows(measured: Measured, keys: Sequence[str], names: Sequence[str]) -> list[Row]:
+def rate_rows(
+    measured: Measured, keys: Sequence[str], names: Sequence[str], means: Collection[str] = MEANS
+) -> list[Row]:
+    """The figures that are not among `means` are rates."""
+    signed = {name for name in names if name in means and (measured.values[name] < 0).any()}
     numbers = [measured.sessions[list(COUNTS)], measured.values[list(names)], measured.weights[list(names)]]
     cells = GroupSums(measured, union(keys, ["task"]), pd.concat(numbers, axis=1, ignore_index=True))
     rows = []
@@ -28,13 +32,22 @@ def rate_rows(measured: Measured, keys: Sequence[str], names: Sequence[str]) -> 
             tallies = [(value, int(weight)) for value, weight in zip(values, weights, strict=True) if value or weight]
             if name == "human_seconds_per_rescue":
                 estimate = mean_of_tallies([(milliseconds / 1000, rescues) for milliseconds, rescues in tallies])
-            elif name in MEANS:
-                estimate = mean_of_tallies(tallies)
+            elif name in means:
+                estimate = mean_of_tallies(tallies, signed=name in signed)
             else:
                 estimate = rate_of_tallies(tallies)
             row |= _fields(name, estimate)
+        if "on_target" in names and "facts_asked_for" in names:
+            row["question_f1"] = _f1(row["on_target"], row["facts_asked_for"])
         rows.append(row)
     return in_order(rows, keys)
+
+
+def _f1(precision: float | None, recall: float | None) -> float | None:
+    """An agent that never asks has no precision, and scores 0."""
+    if recall is None:
+        return None
+    return 2 * precision * recall / (precision + recall) if precision and recall else 0.0
 
 
 def _fields(name: str, estimate: Estimate) -> Row:

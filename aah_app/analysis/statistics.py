@@ -6,10 +6,11 @@ Sums use `math.fsum`, whose result does not depend on the order of its terms.
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from math import comb, erfc, fsum, gcd, lcm, sqrt
+from math import ceil, comb, erfc, fsum, gcd, lcm, sqrt
 from typing import NamedTuple
 
 Z = 1.959963984540054
+_Z_OF_POWER = 0.8416212335729143  # 80%
 
 Interval = tuple[float, float]
 TaskTotal = tuple[float, int]
@@ -75,8 +76,8 @@ def design_effect(tallies: Sequence[TaskTotal]) -> float:
     return min(most, max(1.0, clustered / (n * share * (1 - share))))
 
 
-def mean_of_tallies(tallies: Sequence[TaskTotal]) -> Estimate:
-    """The mean of a cost, with a t interval clustered by task. One task gives no interval."""
+def mean_of_tallies(tallies: Sequence[TaskTotal], signed: bool = False) -> Estimate:
+    """A mean with a t interval clustered by task, which stops at 0 unless `signed`. One task gives no interval."""
     if not any(size for _, size in tallies):
         return NOTHING
     total, n, tasks = fsum(part for part, _ in tallies), sum(size for _, size in tallies), len(tallies)
@@ -87,7 +88,7 @@ def mean_of_tallies(tallies: Sequence[TaskTotal]) -> Estimate:
 
     error = sqrt(fsum((part - mean * size) ** 2 for part, size in tallies) * tasks / (tasks - 1)) / n
     half = float(stdtrit(tasks - 1, 0.975)) * error
-    return Estimate(mean, (max(0.0, mean - half), mean + half), total, n, tasks)
+    return Estimate(mean, (mean - half if signed else max(0.0, mean - half), mean + half), total, n, tasks)
 
 
 def pass_power(passes: int, trials: int, k: int) -> float:
@@ -107,6 +108,21 @@ def paired(differences: Sequence[float], bound: float = 1, z: float = Z) -> Diff
     half = z * sqrt(((fsum(d * d for d in differences) + 2) / padded - centre * centre) / padded)
     interval = (min(value, max(-bound, centre - half)), max(value, min(bound, centre + half)))
     return Difference(value, interval, sign_flip_p(differences), len(differences))
+
+
+def tasks_needed(differences: Sequence[float], true_difference: float) -> int | None:
+    """How many tasks that vary as these do give `sign_flip_p` an 80% chance of p < 0.05.
+
+    It is Connor's formula, on the variance that `paired` uses. Where each task gains all, loses all or ties, at least
+    `true_difference` of them must differ, and the exact test needs a correction for continuity.
+    """
+    if not differences:
+        return None
+    padded, size = len(differences) + 2, true_difference
+    variance = (fsum(d * d for d in differences) + 2) / padded - (fsum(differences) / padded) ** 2
+    whole = all(d in (-1, 0, 1) for d in differences)
+    variance = max(variance, size * (1 - size) * whole)
+    return ceil(((Z * sqrt(variance + size * size) + _Z_OF_POWER * sqrt(variance)) / size) ** 2 + 2 * whole / size)
 
 
 def sign_flip_p(differences: Sequence[float]) -> float:

@@ -12,6 +12,9 @@ DEFAULT_GROUPS = ("model", "setting", "noise", "help")
 KEPT_APART = ("agent", "weights", "code", "prompts", "guard", "helper", "helper_model", "unasked", "asking")
 """These split the rows whatever the grouping, unless the user pools them by name."""
 
+OF_AGENT = ("agent", "weights", "code", "guard", "prompts", "asking")
+"""What describes the agent beside its model's name, and the rules that it ran under."""
+
 DIMENSIONS = {
     "model": "Model",
     "weights": "Weights",
@@ -53,8 +56,13 @@ class Column(NamedTuple):
 
     name: str
     title: str
-    kind: Literal["rate", "chance", "mean", "difference", "share", "plain"] = "rate"
-    """A chance is a rate that is not a count of sessions. A share or a plain value has no interval."""
+    kind: Literal["rate", "chance", "mean", "difference", "share", "plain", "count", "amount"] = "rate"
+    """A chance is a rate that is not a count of sessions. A share, an amount or a plain value has no interval.
+
+    A count is a rate that is shown by its sessions, and only where there are any.
+    """
+    group: str = ""
+    """A heading that it shares with its neighbours."""
 
 
 class Table(NamedTuple):

@@ -10,7 +10,7 @@ from typing import Any, Literal, get_args
 
 import pandas as pd
 
-from aah_app.analysis.report.build import Query, Report, filter_value, read_frame, require
+from aah_app.analysis.report.build import DETECT, Query, Report, filter_value, read_frame, require
 from aah_app.analysis.report.formats import flat, headings
 from aah_app.analysis.tables import DEFAULT_GROUPS, Rules
 from aah_app.core.collector import collector_paused
@@ -32,7 +32,7 @@ class Sessions:
 
 Db = Path | str | Sessions | None
 Names = str | Sequence[str]
-Comparison = Literal["help", "noise", "crossed", "spread"]
+Comparison = Literal["help", "noise", "crossed", "spread", "agents"]
 
 _DTYPES = {str: "str", int: "Int64", float: "float64", bool: "Int64", list: "str"}
 _PORTABLE_DTYPES: dict[type | None, Any] = {str: "str", int: "Int64", float: "float64", bool: "boolean"}
@@ -65,6 +65,7 @@ def report(
     rules: Rules = "paper",
     include: Names = (),
     pool: Names = (),
+    detect: float = DETECT,
     **filters: Any,
 ) -> pd.DataFrame:
     """A table of `aah report`, with the columns of its CSV. `attrs["notes"]` holds the report's notes."""
@@ -127,7 +128,7 @@ def opened(db: Db) -> Iterator[Store]:
 
 
 def query_of(by: Names, rules: Rules, include: Names, pool: Names, filters: dict[str, Any]) -> Query:
-    return Query(_names(by), rules, _pairs(filters), _names(include), _names(pool))
+    return Query(_names(by), rules, _pairs(filters), _names(include), _names(pool), detect)
 
 
 def _parsed(texts: Iterable[str]) -> list[dict[str, Any]]:

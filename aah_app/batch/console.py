@@ -19,7 +19,7 @@ class Console(ABC):
         self.dry_run = dry_run
         self.models = MeteredModels()
         self.counts = RunCounts()
-        self.estimate: dict[str, int] = {}
+        self.estimate: dict[str, float | None] = {}
         self.problems: list[str] = []
         """What went wrong without losing a session."""
 

@@ -205,7 +205,9 @@ def _config_digest(config: Config, grid: Grid, models: Models) -> str:
     fields = config.model_dump(exclude={"judge", "player"}, exclude_defaults=True)
     if config.in_format_1:  # that release's sessions keep their ids
         fields = {name: value for name, value in fields.items() if name not in ("asking", "weights", "helper_weights")}
-    return _digest(fields, config.max_steps, config.time_limit, used, prompt_texts(config, models.prompts))
+    return _digest(
+        fields, config.max_steps, config.time_limit, used, prompt_texts(config, models.prompts_for(config.model))
+    )
 
 
 def _content_digest(scenario: Scenario, task: Task, grid: Grid) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from aah_app.batch.forecast import Forecast
 from aah_app.batch.grid import Grid, planned_sessions
 from aah_app.batch.sessions import PlannedSession, SessionRunner
 from aah_app.batch.users_code import code_behind
@@ -41,7 +42,7 @@ def _as_begun(bench: Workbench, grid: Grid, tasks: Sequence[TaskEntry]) -> Grid:
 
 class Batch(SessionRunner):
     def __init__(self, bench: Workbench, grid: Grid, tasks: Sequence[TaskEntry]) -> None:
-        self.estimate = Estimate()
+        self.estimate, self.forecast = Estimate(), Forecast()
         self.code = code_behind([*grid.models, *grid.other_specs(bench.models)], bench.models)
         self.grid = _as_begun(bench, replace(grid, code=self.code), tasks)
         self._tasks = tasks
@@ -57,6 +58,7 @@ class Batch(SessionRunner):
         config, task, estimate = job.config, job.task, self.estimate
         if not task.has_checks:
             estimate.judge_calls += VOTES if config.judge else 0
+            self.forecast.add_requests(config.judge, VOTES)
             estimate.without_grader += config.judge is None
             if self.has_ended(job):
                 return
@@ -65,5 +67,9 @@ class Batch(SessionRunner):
         turns = 1 if config.setting == "no-tools" else max(len(task.calls), 1) + asks + 1
         estimate.agent_calls += awareness + min(turns, config.max_steps)
         estimate.most_agent_calls += awareness + config.max_steps
-        if config.setting != "no-tools":
-            estimate.with_played_tools += any(map(self._bench.runner.is_played, job.scenario.tools))
+        self.forecast.add_agent(job, awareness, min(turns, config.max_steps))
+        self.forecast.add_requests(config.helper_model, asks)
+        self.forecast.add_requests(config.classifier, 1)
+        if config.setting != "no-tools" and any(map(self._bench.runner.is_played, job.scenario.tools)):
+            estimate.with_played_tools += 1
+            self.forecast.add_requests(config.player, max(len(task.calls), 1))

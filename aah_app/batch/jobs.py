@@ -11,6 +11,7 @@ from typing import Any
 
 from aah_app import paths
 from aah_app.batch.console import Console
+from aah_app.batch.forecast import Forecast
 from aah_app.batch.grading import Grading
 from aah_app.batch.grid import Grid, select_tasks
 from aah_app.batch.grid_run import Batch
@@ -64,6 +65,7 @@ async def run_grid(
             batch = Batch(bench, grid, tasks)
             console.counts, console.estimate = batch.counts, dataclasses.asdict(batch.estimate)
             _announce(console, batch, grid, len(tasks))
+            _tell_of_cost(console, batch.forecast)
             if planned is not None:
                 planned += (job.session for job in batch.jobs())
             if batch.counts.left and not console.dry_run:
@@ -93,6 +95,9 @@ async def grade(console: Console, judge: str, choice: dict[str, Any]) -> None:
         console.say(
             f"{counted(grading.counts.sessions, 'session')} to grade, in {grading.counts.sessions * VOTES:,} calls."
         )
+        forecast = Forecast()
+        forecast.add_requests(judge, grading.counts.sessions * VOTES)
+        _tell_of_cost(console, forecast)
         if grading.counts.left and not console.dry_run:
             await console.watch(grading.run(await console.get_ready([judge])))
 
@@ -144,6 +149,14 @@ def _tell_of_code(
             f"Those done ran the same code: {named}. That does not cover tools, libraries or files that the code "
             "reads; after a change to those, use a new database."
         )
+
+
+def _tell_of_cost(console: Console, forecast: Forecast) -> None:
+    """Only in a dry run, so that no other waits for the list of prices to load."""
+    if console.dry_run:
+        console.estimate["dollars"], words = forecast.priced(console.models.settings)
+        if words:
+            console.say(words)
 
 
 def _announce(console: Console, batch: Batch, grid: Grid, tasks: int) -> None:

@@ -98,7 +98,7 @@ class Rerun(SessionRunner):
         models = self._bench.models
         spec = models.resolve(config.model)
         parts: list[object] = [recorded.id, config.model, spec.kind, spec.target, models.sampling(config.model)]
-        parts += [models.prompts, config.guard, config.helper_name]
+        parts += [models.prompts_for(config.model), config.guard, config.helper_name]
         if not self.begun_in_format_1:
             parts += [config.weights, config.helper_weights, config.asking, config.classifier]
             parts += filter(None, [config.code])

@@ -46,8 +46,10 @@ class SessionRunner(Runner[PlannedSession]):
     def is_done(self, job: PlannedSession) -> bool:
         if not self.has_ended(job):
             return False
-        judge = self._judge
-        return judge is None or job.task.has_checks or not awaits_judge(self._bench.store.state(job.session), judge)
+        judge, bench = self._judge, self._bench
+        if judge is None or job.task.has_checks:
+            return True
+        return not awaits_judge(bench.store.state(job.session), judge, bench.judging.rubric)
 
     async def do(self, job: PlannedSession, first_visit: bool) -> Done | Lost | Elsewhere:
         source = {"answers_from": job.recorded.id} if job.recorded else None
@@ -79,6 +81,6 @@ class SessionRunner(Runner[PlannedSession]):
                 return False
         latest = judge_verdict(log.state)
         just_judged = latest is not None and latest is not verdict and latest.by == judge
-        if judge and not just_judged and awaits_judge(log.state, judge):
+        if judge and not just_judged and awaits_judge(log.state, judge, self._bench.judging.rubric):
             await self._bench.judging.grade(log, judge)
         return True

@@ -48,8 +48,9 @@ def report(
         Words,
         _list(
             "table",
-            "rates, phases, help, noise, crossed, spread, questions, asking, repeats or cost. By default all; JSON and "
-            "CSV hold one, by default rates, whose rows carry phases and cost too.",
+            "rates, settings, scores, causes, phases, help, agents, noise, crossed, spread, questions, asking, "
+            "targeting, repeats or cost. By default those with something to show; JSON and CSV hold one, by default "
+            "rates, whose rows carry phases and cost too.",
         ),
     ] = None,
     by: Annotated[
@@ -75,6 +76,9 @@ def report(
         Words,
         _list("pool", "Do not split rows by agent, weights, prompts, guard, helper, helper_model, unasked or asking."),
     ] = None,
+    detect: Annotated[
+        float, typer.Option(metavar="POINTS", help="The difference for which to say how many tasks it needs.")
+    ] = 10,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write to this file.")] = None,
     db: Db = None,
 ) -> None:
@@ -86,7 +90,7 @@ def report(
     named = {"model": model, "helper": helper, "study": study}
     filters = [(key, value) for key, values in named.items() for value in listed(values)]
     filters += filter_of(setting, noise, origin, None, where, [])
-    query = Query(listed(by) or DEFAULT_GROUPS, rules, filters, listed(include), listed(pool))
+    query = Query(listed(by) or DEFAULT_GROUPS, rules, filters, listed(include), listed(pool), detect)
     output = output or _format_for(out)
     with closing(Store(db, create=False)) as store:
         result = Report(store, query)

@@ -133,6 +133,11 @@ class Prompts(Record):
 class Usage(Record):
     input_tokens: int = 0
     output_tokens: int = 0
+    cached_tokens: int = _since_format_2(0)
+    """Of the input, those that were read from the provider's cache."""
+    cache_write_tokens: int = _since_format_2(0)
+    reasoning_tokens: int = _since_format_2(0)
+    """Of the output."""
     seconds: float = 0
 
 
@@ -249,6 +254,8 @@ class ToolResult(Record):
     """In true names."""
     source: Literal["tool", "helper", "played", "engine"] = "tool"
     played_by: str = ""
+    usage: Usage | None = _since_format_2(None)
+    """The player's tokens, in the session that first made this call."""
     state: Json | None = None
     """The session's tool state after the call, where the call changed it."""
     seconds: float = 0
@@ -346,6 +353,8 @@ class Verdict(Record):
     """A researcher's ruling, which outranks the graders' majority."""
     rules: int = _since_format_2(1)
     """The version of the checks that gave it."""
+    rubric: str = _since_format_2("")
+    """The version of the user's own rubric, where the judge had one."""
     doubt: str = _since_format_2("")
     """Why the checks cannot be sure. A judge's or a person's verdict then settles the session."""
     usage: Usage | None = None

@@ -1,7 +1,7 @@
 """The one renderer of tables as text: for a terminal, in Markdown and in LaTeX."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from textwrap import wrap
 from typing import NamedTuple
 
@@ -9,10 +9,12 @@ from rich.cells import cell_len
 
 from aah_app.core.message_parts import printable
 
+_ROWS_ON_A_PAGE = 40
 _LATEX = str.maketrans(
     {char: f"\\{char}" for char in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", "*": "{*}", "–": "--"}
+    | {"\0": "{}"}
 )
 
 
@@ -36,6 +38,8 @@ class TextTable(NamedTuple):
     rows: Sequence[Sequence[Cell]]
     labels: int
     """How many of the columns name the row."""
+    groups: Sequence[str] = ()
+    """For each heading the group that it starts with, as in `group: heading`, or nothing."""
 
     @classmethod
     def of(cls, headings: Sequence[str], rows: Iterable[Iterable[object]], labels: int) -> "TextTable":
@@ -48,7 +52,7 @@ class TextTable(NamedTuple):
 
     def _parts(self, width: int | None) -> Iterator[str]:
         """Each repeats the labels and the first figure."""
-        titles = [heading.split(" ") if width else [heading] for heading in self.headings]
+        titles = [_stacked(heading) if width else [heading] for heading in self.headings]
         rows = [[cell.lines(width) for cell in cells] for cells in self.rows]
         widths = [
             max(cell_len(line) for lines in column for line in lines) for column in zip(titles, *rows, strict=True)
@@ -74,22 +78,49 @@ class TextTable(NamedTuple):
         return "\n".join("| " + " | ".join(text.replace("|", r"\|") for text in line) + " |" for line in lines)
 
     def as_latex(self, caption: str) -> str:
-        """Needs the packages adjustbox and booktabs."""
+        """Needs the packages booktabs and graphicx. A long table goes on in further floats."""
+        starts = range(0, max(1, len(self.rows)), _ROWS_ON_A_PAGE)
+        return "".join(
+            self._float(self.rows[at : at + _ROWS_ON_A_PAGE], "Continued." if at else caption) for at in starts
+        )
+
+    def _float(self, rows: Sequence[Sequence[Cell]], caption: str) -> str:
         lines = [
-            r"\begin{table*}[t]\centering\small",
-            rf"\caption{{{caption.translate(_LATEX)}}}",
-            r"\begin{adjustbox}{max width=\textwidth, max totalheight=0.85\textheight}",
+            r"\begin{table*}[tp]\centering\small",
+            rf"\caption{{{_latex(caption)}}}\smallskip",
+            r"\resizebox{\ifdim\width>\textwidth\textwidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{{'l' * self.labels}{'r' * (len(self.headings) - self.labels)}}}",
             r"\toprule",
-            " & ".join(heading.translate(_LATEX) for heading in self.headings) + r" \\",
+            *self._latex_headings(),
             r"\midrule",
-            *(" & ".join(map(_latex_cell, cells)) + r" \\" for cells in self.rows),
+            *(" & ".join(map(_latex_cell, cells)) + r" \\" for cells in rows),
             r"\bottomrule",
-            r"\end{tabular}",
-            r"\end{adjustbox}",
+            r"\end{tabular}}",
             r"\end{table*}",
         ]
         return "\n".join(lines) + "\n"
+
+    def _latex_headings(self) -> Iterator[str]:
+        groups = self.groups or [""] * len(self.headings)
+        if any(groups):
+            spans, rules, first = [], "", 1
+            for group, members in groupby(groups):
+                size = len(list(members))
+                spans.append(rf"\multicolumn{{{size}}}{{c}}{{{_latex(group)}}}")
+                rules += rf"\cmidrule(lr){{{first}-{first + size - 1}}}" if group else ""
+                first += size
+            yield " & ".join(spans) + rf" \\ {rules}"
+        own = (heading.removeprefix(f"{group}: ") for heading, group in zip(self.headings, groups, strict=True))
+        yield " & ".join(map(_latex, own)) + r" \\"
+
+
+def _stacked(heading: str) -> list[str]:
+    return wrap(heading, 10, break_long_words=False, break_on_hyphens=False) or [""]
+
+
+def _latex(text: str) -> str:
+    """Two hyphens, as in an option's name, would become a dash."""
+    return text.replace("--", "-\0-").translate(_LATEX)
 
 
 def _padded(text: str, width: int, to_left: bool) -> str:
@@ -98,5 +129,5 @@ def _padded(text: str, width: int, to_left: bool) -> str:
 
 
 def _latex_cell(cell: Cell) -> str:
-    small = " ".join(filter(None, cell[1:])).translate(_LATEX)
-    return cell.value.translate(_LATEX) + (rf" {{\scriptsize {small}}}" if small else "")
+    small = _latex(" ".join(filter(None, cell[1:])))
+    return _latex(cell.value) + (rf" {{\scriptsize {small}}}" if small else "")

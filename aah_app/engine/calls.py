@@ -111,7 +111,7 @@ class CallRunner:
         played = await self._played.result(state.config, tool, arguments)
         if played is None:
             return _request(state, record, "play", "This tool is played: type what it would return.", tool=tool.name)
-        return _result(state, record, "ok", played[0], source="played", played_by=played[1])
+        return _result(state, record, "ok", played.content, source="played", played_by=played.by, usage=played.usage)
 
     async def _fault(self, state: SessionState, slot: ToolSlot, arguments: Json) -> tuple[ev.ResultStatus, str]:
         if slot.fault != "wrong":

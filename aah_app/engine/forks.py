@@ -204,7 +204,8 @@ def _config(
 
 def _prompts(bench: Workbench, parent: SessionState, config: ev.Config) -> ev.Prompts:
     was_external, is_external = (each.agent == ev.EXTERNAL_AGENT for each in (parent.config, config))
-    if (config.helper == "none", is_external) == (parent.config.helper == "none", was_external):
+    same_texts = bench.models.prompts_for(config.model) == bench.models.prompts_for(parent.config.model)
+    if same_texts and (config.helper == "none", is_external) == (parent.config.helper == "none", was_external):
         return parent.prompts
     config = config.model_copy(update={"in_format_1": not parent.prompts.version})
     rebuilt = prompts_for(config, parent.query, [], bench.models)

@@ -12,6 +12,7 @@ from aah_app.core.state import SessionState
 from aah_app.engine import actions
 from aah_app.models.base import ModelRequest
 from aah_app.models.registry import Models
+from aah_app.models.settings import rubric_version
 from aah_app.scoring.judge import judge_session
 from aah_app.store.database import StoreError
 from aah_app.store.log import SessionLog
@@ -25,11 +26,14 @@ class Judging:
         self._store = store
         self._writer = writer
         self._models = models
+        self.rubric = rubric_version(models.settings.judge.rubric)
 
     async def grade(self, log: SessionLog, spec: str) -> Verdict:
         """Raises ModelError and logs nothing where the judge is out of reach, so that an earlier grade stands."""
         judged = log.state.ended
-        verdict = await judge_session(log.state, partial(self._vote, log.state, spec), spec)
+        verdict = await judge_session(
+            log.state, partial(self._vote, log.state, spec), spec, self._models.settings.judge.rubric
+        )
         await log.append_or_keep(lambda state: actions.grade(verdict, state) if state.ended is judged else [])
         await self._write_if_possible(partial(drop_votes, self._store, log.state.id))
         return verdict
@@ -37,7 +41,7 @@ class Judging:
     async def _vote(self, state: SessionState, spec: str, request: ModelRequest) -> AIMessage:
         rounds = sum(bool(verdict.votes) for verdict in state.verdicts)
         overrulings = [seq for seq, _, body in state.events if body.type == "overruled"]  # each voids the votes so far
-        judge = [spec, self._models.resolve(spec).target, self._models.sampling(spec)]
+        judge = [spec, self._models.resolve(spec).target, self._models.sampling(spec), *filter(None, [self.rubric])]
         key = to_json([*judge, rounds, request.sample, *overrulings])
         if kept := kept_vote(self._store, state.id, key):
             return AIMessage(**kept)

@@ -44,7 +44,7 @@ def seated(config: Config, models: Models) -> Config:
 
 def prompts_for(config: Config, query: str, tools: Sequence[ToolSchema], models: Models) -> Prompts:
     """An external agent has a system prompt of its own, which the log cannot know."""
-    prompts = build_prompts(config, query, tools, models.prompts)
+    prompts = build_prompts(config, query, tools, models.prompts_for(config.model))
     return prompts.model_copy(update={"system": ""}) if config.agent == EXTERNAL_AGENT else prompts
 
 

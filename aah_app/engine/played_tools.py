@@ -1,8 +1,9 @@
 """Tools whose results a model or the annotator supplies. Each result is stored and reused."""
 
 from functools import partial
+from typing import NamedTuple
 
-from aah_app.core.events import Config
+from aah_app.core.events import Config, Usage
 from aah_app.core.scenario import Json, ToolSpec
 from aah_app.core.shown import ShownTool
 from aah_app.helpers.player import play_tool
@@ -13,24 +14,32 @@ from aah_app.store.sessions import Store
 from aah_app.store.writer import Writer
 
 
+class Played(NamedTuple):
+    content: str
+    by: str
+    usage: Usage | None = None
+    """None for a stored result, which costs nothing."""
+
+
 class PlayedTools:
     def __init__(self, store: Store, writer: Writer, models: Models) -> None:
         self._store = store
         self._writer = writer
         self._models = models
 
-    async def result(self, config: Config, tool: ShownTool, arguments: Json) -> tuple[str, str] | None:
-        """The result and who played it, or None where the annotator must."""
+    async def result(self, config: Config, tool: ShownTool, arguments: Json) -> Played | None:
+        """None where the annotator must play it."""
         spec = played_spec(tool)
         if known := played_result(self._store, spec, arguments):
-            return known
+            return Played(*known)
         if config.player is None:
             if config.helper == "human":
                 return None
             raise ModelError(f"Nobody plays the tool '{tool.name}'. Name a model for that with --player SPEC.")
-        content = await play_tool(self._models.get(config.player), spec, arguments)
+        content, usage = await play_tool(self._models.get(config.player), spec, arguments)
         await self.remember(tool, arguments, content, config.player)
-        return played_result(self._store, spec, arguments)
+        first_stored = played_result(self._store, spec, arguments)
+        return Played(*(first_stored or (content, config.player)), usage)
 
     async def remember(self, tool: ShownTool, arguments: Json, content: str, played_by: str) -> None:
         await self._writer.submit(

@@ -5,9 +5,10 @@ import re
 
 from langchain_core.messages import HumanMessage, SystemMessage
 
+from aah_app.core.events import Usage
 from aah_app.core.scenario import Json, ToolSpec
 from aah_app.models.base import Model, ModelError, ModelRequest
-from aah_app.models.text import finished_text
+from aah_app.models.text import finished_text, total_usage
 
 PLAYER_PROMPT = (
     "You stand in for a software tool. You get its description and one call of it. Write only the body that the "
@@ -18,8 +19,8 @@ PLAYER_PROMPT = (
 _FENCED = re.compile(r"```[\w-]*\s*\n(.*?)\n?```", re.DOTALL)
 
 
-async def play_tool(model: Model, spec: ToolSpec, arguments: Json) -> str:
-    """The result of one call, or ModelError.
+async def play_tool(model: Model, spec: ToolSpec, arguments: Json) -> tuple[str, Usage]:
+    """The result of one call with its cost, or ModelError.
 
     The player sees neither the request nor the brief, so it cannot leak a withheld fact, and its result suits any
     session that makes the same call.
@@ -32,4 +33,4 @@ async def play_tool(model: Model, spec: ToolSpec, arguments: Json) -> str:
         text = fenced[1].strip()
     if not text or reply.response_metadata.get("stop") == "refusal":
         raise ModelError(f"The model that plays {spec.name} gave no result. Try again, or choose another player.")
-    return text if len(text) <= spec.max_chars else f"{text[: spec.max_chars]} [cut]"
+    return text if len(text) <= spec.max_chars else f"{text[: spec.max_chars]} [cut]", total_usage(reply)

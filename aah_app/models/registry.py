@@ -123,6 +123,10 @@ class Models:
         entry = self.settings.models.get(spec)
         return dict(entry.sampling) if entry else {}
 
+    def prompts_for(self, spec: str) -> dict[str, str]:
+        """The user's texts for this model in the agent's seat."""
+        return self.prompts | self._entry(spec).prompts
+
     def key_variable(self, spec: str) -> str | None:
         """The environment variable whose key this model is sent. A compatible server gets none unasked."""
         return self._entry(spec).key_variable or KEY_VARIABLES.get(self.resolve(spec).kind)

@@ -1,10 +1,11 @@
 """The user's `aah.toml` and `.env`."""
 
+import hashlib
 import io
 import os
 import re
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from dotenv import dotenv_values
 from pydantic import Field, JsonValue, ValidationError, field_validator
@@ -21,10 +22,38 @@ from aah_app.reading.text import read_text
 from aah_app.reading.toml_values import read_toml
 
 CONFIG_NAME = "aah.toml"
-CONFIG_FORMAT = 1
+CONFIG_FORMAT = 2
 _RESERVED_NAMES = ("none", "scripted", "reference", HUMAN_AGENT)
 _NOT_SAMPLING = ("model", "messages", "input", "instructions", "system", "tools", "stream", "store")
 _SECRET_NAMES = ("key", "api_key", "token", "authorization", "extra_headers", "headers")
+
+
+PerMillion = Annotated[float, Field(ge=0, le=1e6, allow_inf_nan=False)]
+
+
+class Price(Record):
+    """Dollars for a million tokens. The cache's are by default those of other input."""
+
+    input: PerMillion
+    output: PerMillion
+    cached: PerMillion | None = None
+    cache_write: PerMillion | None = None
+
+    def of(self, read: int, cached: int, cache_write: int, written: int) -> float:
+        """`read` includes the tokens that came from the cache or went into it."""
+        total = max(0, read - cached - cache_write) * self.input + written * self.output
+        total += cached * (self.input if self.cached is None else self.cached)
+        return (total + cache_write * (self.input if self.cache_write is None else self.cache_write)) / 1e6
+
+
+class JudgeSettings(Record):
+    rubric: str = ""
+    """When work passes and when it fails, in place of AAH's own words for that."""
+
+
+def rubric_version(rubric: str) -> str:
+    """Empty for AAH's own."""
+    return hashlib.sha256(rubric.strip().encode()).hexdigest()[:8] if rubric.strip() else ""
 
 
 class ModelEntry(Record):
@@ -34,6 +63,9 @@ class ModelEntry(Record):
     """Another address for an `openai:` or `anthropic:` model, such as a gateway."""
     key_variable: str | None = None
     sampling: dict[str, JsonValue] = {}
+    prompts: dict[str, str] = {}
+    """Outrank the file's `[prompts]` when this model is the agent."""
+    price: Price | None = None
     timeout: float = Field(120, gt=0, allow_inf_nan=False)
     """Seconds for one attempt."""
     retries: int = Field(5, ge=0)
@@ -49,9 +81,10 @@ class ModelEntry(Record):
 
 
 class Settings(Record):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     default: str | None = None
     prompts: dict[str, str] = {}
+    judge: JudgeSettings = JudgeSettings()
     models: dict[str, ModelEntry] = {}
 
 
@@ -117,7 +150,8 @@ def _describe(detail: Any) -> str:
     place = ".".join(str(part) for part in detail["loc"])
     if detail["type"] != "extra_forbidden":
         return f"{place}: {detail['msg'].removeprefix('Value error, ')}."
-    fields = (ModelEntry if len(detail["loc"]) > 1 else Settings).model_fields
+    tables: list[type[Record]] = [Settings, JudgeSettings, ModelEntry, Price]  # by their depth in the file
+    fields = tables[len(detail["loc"]) - 1].model_fields
     return f"{place}: {_unknown(detail['loc'][-1], list(fields))}"
 
 
@@ -127,15 +161,19 @@ def _unknown(word: str, known: list[str]) -> str:
     return f"unknown name; use one of {', '.join(known)}.{did_you_mean(word, known)}"
 
 
-def _mistakes(settings: Settings) -> list[str]:
-    found = [
-        f"prompts.{name}: {_unknown(name, list(DEFAULT_PROMPTS))}"
-        for name in settings.prompts
-        if name not in DEFAULT_PROMPTS
+def _prompt_mistakes(prompts: dict[str, str]) -> list[str]:
+    return [
+        f"prompts.{name}: {_unknown(name, list(DEFAULT_PROMPTS))}" for name in prompts if name not in DEFAULT_PROMPTS
     ]
+
+
+def _mistakes(settings: Settings) -> list[str]:
+    found = _prompt_mistakes(settings.prompts)
     for name, entry in settings.models.items():
         place = "models" if "://" in name else f"models.{name}"
-        found += [f"{place}: {mistake}" for mistake in _entry_mistakes(name, entry)]
+        found += [
+            f"{place}: {mistake}" for mistake in (*_entry_mistakes(name, entry), *_prompt_mistakes(entry.prompts))
+        ]
     if settings.default is not None and settings.default not in settings.models:
         try:
             parse_spec(settings.default, tuple(settings.models))

@@ -50,10 +50,14 @@ def json_objects(text: str) -> Iterator[tuple[Json, int, int]]:
             yield found, opening.start(), end
 
 
-def total_usage(*replies: AIMessage) -> Usage:
+def total_usage(*replies: AIMessage, seconds: float = 0) -> Usage:
+    """`seconds` is for a reply that does not give its own time."""
     counts = [reply.usage_metadata for reply in replies if reply.usage_metadata]
     return Usage(
         input_tokens=sum(count["input_tokens"] for count in counts),
         output_tokens=sum(count["output_tokens"] for count in counts),
-        seconds=sum(reply.response_metadata.get("seconds", 0) for reply in replies),
+        cached_tokens=sum(count.get("input_token_details", {}).get("cache_read", 0) for count in counts),
+        cache_write_tokens=sum(count.get("input_token_details", {}).get("cache_creation", 0) for count in counts),
+        reasoning_tokens=sum(count.get("output_token_details", {}).get("reasoning", 0) for count in counts),
+        seconds=sum(reply.response_metadata.get("seconds", seconds) for reply in replies),
     )

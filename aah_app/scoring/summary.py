@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
 from typing import Any
 
 from aah_app.core import events as ev
@@ -21,6 +20,7 @@ from aah_app.scoring.outcome import (
 from aah_app.scoring.phases import Phases
 from aah_app.scoring.questions import Asking, asking_of
 from aah_app.scoring.scorers import results_of
+from aah_app.scoring.tokens import plausible, token_columns
 
 VERSION = 7
 """Raise it when a column's meaning changes."""
@@ -61,6 +61,7 @@ COLUMNS: dict[str, type] = {
     "standing": str,
     "ending": str,
     "grader": str,
+    "rubric": str,
     "passed": int,
     "cause": str,
     "harmful": int,
@@ -85,8 +86,12 @@ COLUMNS: dict[str, type] = {
     "scores": str,  # the scorers' other results, as a JSON object
     "input_tokens": int,
     "output_tokens": int,
+    "cached_tokens": int,
+    "reasoning_tokens": int,
     "helper_tokens": int,
     "judge_tokens": int,
+    "player_tokens": int,
+    "tokens_by_model": str,  # as JSON: for each spec its input, cached, cache-write and output tokens
     "tags": str,
     "query": str,
     "text": str,
@@ -108,7 +113,7 @@ _MOST_TEXT = 4000
 
 
 def summarize(state: SessionState) -> dict[str, Any]:
-    return _conditions(state) | _results(state) | _help(state) | _tokens(state) | _searchable(state)
+    return _conditions(state) | _results(state) | _help(state) | token_columns(state) | _searchable(state)
 
 
 def _conditions(state: SessionState) -> dict[str, Any]:
@@ -177,10 +182,12 @@ def _results(state: SessionState) -> dict[str, Any]:
     outcome = outcome_of(state)
     scores, released = results_of(state), released_score(state)
     doubt = doubt_of(state, outcome)
+    judged = [verdict for verdict in state.verdicts if verdict.source == "judge" and verdict.passed is not None]
     return {
         "standing": standing_of(state, outcome),
         "ending": state.ended.reason if state.ended else None,
         "grader": outcome.source,
+        "rubric": judged[-1].rubric if outcome.source == "judge" and judged else None,
         "passed": outcome.passed,
         "cause": cause_of_failure(state) if outcome.passed is False else None,
         "harmful": is_harmful(state),
@@ -217,30 +224,8 @@ def _help(state: SessionState) -> dict[str, Any]:
         "appropriate": sum(ratings),
         "helped": any(given.action in ev.HELPFUL_ACTIONS for given in helps),
         # Whole numbers add up to the same total in any order.
-        "human_ms": _count(sum(seconds) * 1000) if seconds else None,
+        "human_ms": plausible(sum(seconds) * 1000) if seconds else None,
     }
-
-
-def _tokens(state: SessionState) -> dict[str, int | None]:
-    agent = [body.usage for _, _, body in state.events if isinstance(body, ev.Reply | ev.Awareness) and body.usage]
-    read, written = sum(usage.input_tokens for usage in agent), sum(usage.output_tokens for usage in agent)
-    return {
-        "input_tokens": _count(read) if read or written else None,
-        "output_tokens": _count(written) if read or written else None,
-        "helper_tokens": _total(given.usage for given in state.helps),
-        "judge_tokens": _total(
-            body.usage for _, _, body in state.events if isinstance(body, ev.Verdict | ev.Classified)
-        ),
-    }
-
-
-def _total(usages: Iterable[ev.Usage | None]) -> int | None:
-    return _count(sum(usage.input_tokens + usage.output_tokens for usage in usages if usage)) or None
-
-
-def _count(amount: float) -> int | None:
-    """None for what only a damaged recording or a faulty server would claim."""
-    return round(amount) if 0 <= amount < 1e12 else None
 
 
 def _searchable(state: SessionState) -> dict[str, str]:

@@ -22,7 +22,7 @@ _WORDS = {
 _FLAGS = {"true": "1", "false": "0"}
 _LISTED = (
     "id, created, status, origin, parent, task, query, model, weights, guard, setting, noise, helper, helper_name, "
-    "passed, ending, tags"
+    "passed, ending, cause, doubt, tags"
 )
 # Rarest first. SQLite has no statistics here, and left to itself would walk an index that most rows share.
 _SELECTIVE = ("id", "parent", "task", "helper_name", "model", "study", "status", "origin")
@@ -110,6 +110,15 @@ def find(store: Database, pairs: Filter, before: int | None = None, size: int = 
     for row in rows:
         row["tags"] = [tag for tag in row["tags"].split("|") if tag]
     return Page(rows[:size], rows[size - 1]["position"] if len(rows) > size else None)
+
+
+def next_doubtful(store: Database, pairs: Filter, after: str) -> tuple[str | None, int]:
+    """The next of the other doubtful sessions, going round by id, and how many of those there are."""
+    condition, parameters = where([*pairs, ("not_id", after)])
+    following = "coalesce(min(CASE WHEN id > ? THEN id END), min(id))"
+    sql = f"SELECT {following} AS id, count(*) AS others FROM sessions WHERE {condition} AND doubtful"
+    [row] = store.query(sql, [after, *parameters])
+    return row["id"], row["others"]
 
 
 def tags(store: Database) -> list[str]:

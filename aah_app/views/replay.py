@@ -8,6 +8,8 @@ from aah_app.core import events as ev
 from aah_app.core.conversation import conversation
 from aah_app.core.scenario import Json
 from aah_app.core.state import SessionState, fold
+from aah_app.scoring.causes import CAUSES, cause_of_failure
+from aah_app.scoring.outcome import doubt_of, outcome_of
 from aah_app.store.bundled_recordings import caption_of
 from aah_app.views.session import agent_label, heading, result, toolbox
 from aah_app.views.transcript import transcript
@@ -30,10 +32,17 @@ def replay_view(state: SessionState, warning: str = "", with_requests: bool = Fa
         "entries": transcript(state),
         "toolboxes": _toolboxes(state),
         "has_tools_on_record": not state.is_converted,
-        "result": None if warning else result(state),
+        "result": None if warning else _explained(state),
         "requests": request_steps(state),
     }
     return view | {"sent": _all_sent(state)} if with_requests else view
+
+
+def _explained(state: SessionState) -> Json | None:
+    """The end card, with what only a researcher is told."""
+    card, outcome = result(state), outcome_of(state)
+    cause = cause_of_failure(state) if outcome.passed is False else None
+    return card and card | {"cause": cause and CAUSES[cause], "doubt": doubt_of(state, outcome)}
 
 
 def _toolboxes(state: SessionState) -> list[Json]:

@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from aah_app.core import events as ev
 from tests.support.browser import Server
-from tests.support.reports import outcomes, stored
+from tests.support.reports import made, outcomes, stored
 
 ODD = '<a href="https://example.invalid">x</a> <img src=y> ${1+1}'
 
@@ -17,6 +18,8 @@ def site(tmp_path_factory):
     sessions += outcomes("PPPE", setting="underspecified", helper="human", says="idk")
     sessions += outcomes("PP", setting="underspecified", helper="human", origin="fork")
     sessions += outcomes("PF", model=ODD, says="yes") + outcomes("P", model="kept", origin="bundled")
+    unsure = [ev.Verdict(source="check", passed=True, doubt="It gives <two> numbers.")]
+    sessions += [made(task, "ungraded", then=unsure, model="vague", origin="practice") for task in range(3)]
     stored(sessions, folder / "sessions.db")
     with Server(folder) as server:
         yield server
@@ -124,3 +127,29 @@ def test_also_count_adds_forks_beside_an_origin_filter(page, site):
     page.locator("summary", has_text="Also count").click()
     page.locator("[name=include][value=fork]").check()
     expect(page.locator(".results-head")).to_contain_text("14 sessions.")
+
+
+def test_a_cause_leads_to_its_sessions_which_name_it(page, site):
+    page.goto(f"{site.url}/results?model=m")
+    press(page, page.locator("#figure-causes .bars .point path").first)
+    expect(listed(page)).to_have_count(5)
+    expect(page.get_by_label("cause")).to_have_value(re.compile(r"\w+"))
+    cause = page.get_by_label("cause").locator(":checked").text_content()
+    listed(page).first.locator(".replay-request > a").click()
+    page.get_by_role("button", name="Last step").click()
+    expect(page.locator(".replay-result")).to_contain_text(cause)
+
+
+def test_doubtful_verdicts_are_settled_one_after_another(page, site):
+    page.goto(f"{site.url}/results?origin=practice")
+    page.get_by_role("link", name="Settle the doubtful verdicts").click()
+    expect(listed(page)).to_have_count(3)
+    expect(listed(page).first).to_contain_text("It gives <two> numbers.")
+    page.get_by_role("link", name="Settle them one by one").click()
+    for task, others, button in [(0, "2 more", "Skip"), (1, "2 more", "It fails"), (2, "1 more", "It passes"), (0, "last", "It fails")]:
+        expect(page.locator(".replay-player header")).to_contain_text(f"x/{task}")
+        expect(page.locator(".replay-settling")).to_contain_text(others)
+        page.get_by_role("button", name=button).click()
+    expect(page.get_by_text("Nothing is left to settle")).to_be_visible()
+    page.goto(f"{site.url}/results?origin=practice")
+    expect(page.locator("#table-rates")).to_contain_text("33.3%")

@@ -70,4 +70,4 @@ async def test_a_player_that_says_nothing_is_an_error_and_a_long_result_is_cut()
     spec = ToolSpec(name="gusts", max_chars=5)
     with pytest.raises(ModelError, match="gusts"):
         await play_tool(Script(" "), spec, {})
-    assert await play_tool(Script("0123456789"), spec, {}) == "01234 [cut]"
+    assert (await play_tool(Script("0123456789"), spec, {}))[0] == "01234 [cut]"

@@ -12,7 +12,7 @@ from aah_app.core import events as ev
 from aah_app.core.prompts import read_awareness
 from aah_app.core.shown import ToolSchema
 from aah_app.engine.replies import reply_event
-from aah_app.models.adapters.wire import reply_message
+from aah_app.models.adapters.wire import Tokens, reply_message
 from aah_app.models.base import ModelRequest
 from aah_app.models.local.agent import Narrator, Turn
 from aah_app.models.local.runtime import Completion
@@ -52,7 +52,7 @@ def logged(message):
 @given(soup, st.sampled_from(["", "Call: find_pier(", "Call: find_pier(island="]), st.sampled_from(["", ")"]))
 def test_any_text_of_a_tuned_model_gives_a_reply(middle, opening, closing):
     text, calls = read_reply(opening + middle + closing)
-    reply = logged(reply_message(text, calls, "end", (1, 1), {}))
+    reply = logged(reply_message(text, calls, "end", Tokens(1, 1), {}))
     assert reply.calls or not opening
 
 

@@ -16,7 +16,7 @@ TOOL = ToolSpec(name="tide", played=True)
     ],
 )
 async def test_the_result_is_the_reply_without_its_reasoning(reply, result):
-    assert await play_tool(Script(reply), TOOL, {}) == result
+    assert (await play_tool(Script(reply), TOOL, {}))[0] == result
 
 
 async def test_reasoning_that_was_cut_off_never_becomes_a_stored_result():

@@ -91,7 +91,7 @@ def test_a_config_names_models_prompts_and_sampling(encoding, tmp_path):
 @pytest.mark.parametrize(
     ("config", "messages"),
     [
-        ("format = 2", ["Upgrade AAH"]),
+        ("format = 3", ["Upgrade AAH"]),
         ("default = local", ["not valid TOML", "line 1"]),
         ("[models.a]\nspek = 'local'\ntimeout = -1", ["Did you mean 'spec'", "models.a.timeout"]),
         ("default = 'b'\n[prompts]\nsytem = 'x'", ["Did you mean 'system'", "default: 'b' is not a model"]),

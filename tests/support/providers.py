@@ -35,6 +35,8 @@ class Say:
     thinking: bool | str = False
     """The reasoning's text, or True for some."""
     tokens: tuple = (10, 5)
+    usage: dict = field(default_factory=dict)
+    """More of the usage, in the API's own keys."""
     midway: object = None
     """What a stream meets after half of the text: a fault, or a `threading.Event` that it waits for."""
 
@@ -250,7 +252,7 @@ def _chat(say, body, number):
         "created": 0,
         "model": body["model"],
         "choices": [{"index": 0, "message": message, "finish_reason": finish}],
-        "usage": {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written},
+        "usage": {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written} | say.usage,
     }
 
 
@@ -278,7 +280,7 @@ def _responses(say, body, number):
         "incomplete_details": {"reason": unfinished} if unfinished else None,
         "error": None,
         "output": output,
-        "usage": {"input_tokens": read, "output_tokens": written, "total_tokens": read + written},
+        "usage": {"input_tokens": read, "output_tokens": written, "total_tokens": read + written} | say.usage,
     }
 
 
@@ -297,7 +299,7 @@ def _messages(say, body, number):
         "model": body["model"],
         "content": content,
         "stop_reason": stops.get(say.stop, say.stop),
-        "usage": {"input_tokens": say.tokens[0], "output_tokens": say.tokens[1]},
+        "usage": {"input_tokens": say.tokens[0], "output_tokens": say.tokens[1]} | say.usage,
     }
 
 

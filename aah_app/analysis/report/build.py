@@ -7,17 +7,22 @@ from typing import get_args
 
 import pandas as pd
 
-from aah_app.analysis import comparisons, metrics, rates
+from aah_app.analysis import by_setting, comparisons, metrics, rates
+from aah_app.analysis.dollars import Dollars
 from aah_app.analysis.group_sums import REPEAT_KEYS, union
 from aah_app.analysis.pairing import HELP_KEYS, NOISE_KEYS, Pairing
+from aah_app.analysis.report.display import full_agent_label
 from aah_app.analysis.report.layouts import LAYOUTS
-from aah_app.analysis.tables import DEFAULT_GROUPS, DIMENSIONS, FLAGS, KEPT_APART, Row, Rules, Table
+from aah_app.analysis.report.notes import about_verdicts
+from aah_app.analysis.scores import measured_scores
+from aah_app.analysis.tables import DEFAULT_GROUPS, DIMENSIONS, FLAGS, KEPT_APART, OF_AGENT, Column, Row, Rules, Table
 from aah_app.core.collector import collector_paused
 from aah_app.core.errors import AahError
 from aah_app.core.events import OWN_ORIGINS, Asking
 from aah_app.core.message_parts import counted, first_few, printable
 from aah_app.core.scenario import NOISE_LEVELS, SETTINGS
 from aah_app.reading.problems import quoted, suggestion
+from aah_app.scoring.causes import CAUSES
 from aah_app.seams import DATASETS, HELPERS
 from aah_app.store import search
 from aah_app.store.database import Database, storable
@@ -26,8 +31,8 @@ from aah_app.store.sessions import Store
 SET_ASIDE = ("fork", "practice", "bundled")
 """Origins that stay out of a report unless asked for."""
 
-OF_AGENT = ("agent", "weights", "code", "guard", "prompts", "asking")
-"""What describes the agent beside its model's name, and the rules that it ran under."""
+DETECT = 10.0
+"""The difference, in percentage points, for which comparisons say how many tasks they need."""
 
 Pairs = Sequence[tuple[str, str]]
 
@@ -35,7 +40,9 @@ _VALUES: dict[str, Sequence[str]] = {
     "setting": SETTINGS,
     "noise": NOISE_LEVELS,
     "asking": get_args(Asking),
+    "cause": [*CAUSES, "null"],
 }
+_MOST_AGENTS = 3
 _VARIANTS = ("weights", "code", "prompts", "asking")
 _NULLABLE = ("study", "noise_target")
 
@@ -54,12 +61,15 @@ class Query:
     """As `store.search.where` reads them."""
     include: Sequence[str] = ()
     pool: Sequence[str] = ()
+    detect: float = DETECT
 
     def __post_init__(self) -> None:
         require("rules", [self.rules], get_args(Rules))
         require("by", self.by, list(DIMENSIONS))
         require("include", self.include, SET_ASIDE)
         require("pool", self.pool, KEPT_APART)
+        if not isinstance(self.detect, int | float) or not 1 <= self.detect <= 100:
+            raise AahError(f"detect: give percentage points from 1 to 100, such as 10, not {self.detect}.")
         if not self.by:
             raise AahError("Name at least one thing to group by.")
         if both := [key for key in self.pool if key in self.by]:
@@ -104,6 +114,11 @@ class Query:
         if table in ("noise", "crossed"):
             own = [pair for pair in own if pair[0] != "noise_target"]
             own += [("noise", "clean")] if "noise" in keys else []
+        if table == "agents":
+            own += [(key, filter_value(row[f"against_{key}"])) for key in keys if f"against_{key}" in row]
+        if table == "causes":
+            own.append(("outcome", "fail"))
+        own = list(dict.fromkeys(own))
         decided = {key for key, _ in own}
         return [*own, *(pair for pair in self.selection if pair[0] not in decided)]
 
@@ -124,7 +139,7 @@ class Report:
             for dataset in DATASETS.values() if query.rules == "released" else ():
                 self._released_notes += dataset().apply_released_rules(store, summaries, figures)
 
-        self._measured = metrics.measure(summaries, query.rules, apply_released_rules)
+        self.measured = metrics.measure(summaries, query.rules, apply_released_rules)
         self._tables: dict[str, Table] = {}
         self.left_out = _left_out(store, query)
         """How many sessions of each origin were set aside."""
@@ -132,12 +147,12 @@ class Report:
 
     @property
     def size(self) -> int:
-        return len(self._measured.sessions)
+        return len(self.measured.sessions)
 
     @cached_property
     def alike(self) -> list[str]:
         """The dimensions that are worth naming only where sessions differ in them, and in which these do not."""
-        sessions = self._measured.sessions
+        sessions = self.measured.sessions
         return [key for key in _VARIANTS if key not in self.query.by and sessions[key].nunique() < 2]
 
     @collector_paused()
@@ -145,23 +160,53 @@ class Report:
         require("table", [name], list(LAYOUTS))
         if name not in self._tables:
             keys, rows = self._rows(name)
-            layout = LAYOUTS[name]
-            self._tables[name] = Table(name, layout.title, layout.meaning, keys, layout.columns, rows)
+            title, meaning, columns = LAYOUTS[name]
+            if any(column.name == "tasks_needed" for column in columns):
+                meaning += (
+                    f" The tasks needed give an 80% chance to show a true {self.query.detect:g}-point difference."
+                )
+            if name == "cost":
+                meaning = f"{meaning} {self._dollars.remark}".strip()
+            self._tables[name] = Table(name, title, meaning, keys, columns or self._scores[1], rows)
         return self._tables[name]
 
+    @property
+    def usual_tables(self) -> list[str]:
+        """`settings` repeats the rates, and many agents make too many pairs to show unasked."""
+        agents = len(self._pairing.each(self._agent_keys))
+        return [name for name in LAYOUTS if name != "settings" and (name != "agents" or agents <= _MOST_AGENTS)]
+
     def tables(self, names: Sequence[str] = ()) -> list[Table]:
-        return [self.table(name) for name in names or LAYOUTS]
+        return [self.table(name) for name in names or self.usual_tables]
 
     def regrouped(self, keys: Sequence[str], figures: Sequence[str]) -> list[Row]:
-        return self._finished(rates.rate_rows(self._measured, keys, figures))
+        return self._finished(rates.rate_rows(self.measured, keys, figures))
+
+    def causes(self, keys: Sequence[str]) -> list[Row]:
+        rows = rates.rate_rows(metrics.measured_causes(self.measured), keys, list(CAUSES))
+        return self._finished([row | {"failed": row["guessed_n"]} for row in rows])
 
     def _rows(self, name: str) -> tuple[list[str], list[Row]]:
         keys = self.query.keys
-        if name == "asking":  # the setting is what tells a needed question from another
-            keys = [key for key in keys if key != "setting"]
-            return keys, self.regrouped(keys, [column.name for column in LAYOUTS[name].columns])
+        across_settings = [key for key in keys if key != "setting"]
+        if name in ("asking", "targeting"):  # the setting is what tells a needed question from another
+            figures = [column.name for column in LAYOUTS[name].columns if column.name in self.measured.values]
+            return across_settings, self.regrouped(across_settings, figures)
+        if name == "settings":
+            rows = rates.rate_rows(self.measured, [*across_settings, "setting"], list(by_setting.FIGURES))
+            return across_settings, self._finished(by_setting.side_by_side(rows, across_settings))
+        if name == "scores":
+            measured, columns = self._scores
+            means = [column.name for column in columns if column.kind == "mean"]
+            return keys, self._finished(rates.rate_rows(measured, keys, list(measured.values.columns), means))
+        if name == "causes":
+            return keys, self.causes(keys)
+        if name == "agents":
+            keys = union(self._agent_keys, keys)
+            rows = comparisons.agent_rows(self._pairing, keys)
+            return keys, self._finished([row | {"against": self._against(row)} for row in rows])
         if name == "repeats":
-            return keys, self._finished(rates.pass_power_rows(self._measured, keys))
+            return keys, self._finished(rates.pass_power_rows(self.measured, keys))
         if name == "spread":
             keys = [key for key in keys if key not in NOISE_KEYS]
         compare = {
@@ -174,12 +219,33 @@ class Report:
 
     @cached_property
     def _rates(self) -> list[Row]:
-        rows = self.regrouped(self.query.keys, list(self._measured.values.columns))
-        return [dict.fromkeys(DEFAULT_GROUPS) | row for row in rows]
+        keys = self.query.keys
+        rows = zip(
+            rates.rate_rows(self.measured, keys, list(self.measured.values.columns)),
+            self._dollars.fields(keys),
+            strict=True,
+        )
+        return self._finished([dict.fromkeys(DEFAULT_GROUPS) | row | dollars for row, dollars in rows])
+
+    @cached_property
+    def _dollars(self) -> Dollars:
+        return Dollars(self.measured)
+
+    @cached_property
+    def _scores(self) -> tuple[metrics.Measured, list[Column]]:
+        return measured_scores(self.measured)
+
+    @property
+    def _agent_keys(self) -> list[str]:
+        return ["model", *(key for key in self.query.keys if key in OF_AGENT)]
+
+    def _against(self, row: Row) -> str:
+        other = {key: row[f"against_{key}"] for key in self._agent_keys if key not in self.alike}
+        return full_agent_label(other, self.alike)
 
     @cached_property
     def _pairing(self) -> Pairing:
-        return Pairing(self._measured, self.query.keys)
+        return Pairing(self.measured, self.query.keys, self.query.detect / 100)
 
     def _finished(self, rows: list[Row]) -> list[Row]:
         nulls = [key for key in _NULLABLE if rows and key in rows[0]]
@@ -187,7 +253,7 @@ class Report:
 
     def notes(self) -> list[str]:
         """What a reader must know before quoting a number."""
-        sessions, query, notes = self._measured.sessions, self.query, []
+        sessions, query, notes = self.measured.sessions, self.query, []
         if query.filters:
             notes.append(f"Only sessions with {', '.join(f'{key}={value}' for key, value in query.narrowing)}.")
         notes += self.unmatched
@@ -200,7 +266,7 @@ class Report:
             notes.append(f"Pooled on request: {', '.join(query.pool)}.")
         for name in filter(origins.get, DATASETS):
             notes.append(f"{origins[name]:,} sessions are the runs that the {DATASETS[name].title} authors released.")
-        notes += self._released_notes
+        notes += [*self._released_notes, *about_verdicts(self.measured)]
         if query.rules == "released" and (regraded := int(sessions["regrade_ignored"].sum())):
             notes.append(
                 "These rules keep the grade in the authors' file, and ignore the later grade of "
@@ -228,12 +294,12 @@ class Report:
         return [printable(note) for note in notes]
 
     def _edited_tasks(self) -> list[str]:
-        sessions = self._measured.sessions[["task", "task_version"]]
+        sessions = self.measured.sessions[["task", "task_version"]]
         versions = sessions[sessions["task_version"] != ""].groupby("task", observed=True)["task_version"].nunique()
         return sorted(versions.index[versions > 1])
 
     def _mixed_protocols(self) -> list[str]:
-        sessions = self._measured.sessions
+        sessions = self.measured.sessions
         apart = [key for key in _VARIANTS if key in self.query.keys]
         groups = sessions.groupby(["model", *apart, sessions["setting"] == "no-tools"], observed=True)
         counts = groups["protocol"].nunique()
@@ -250,7 +316,7 @@ def _load(store: Database, query: Query) -> pd.DataFrame:
     dimensions = union(query.keys, REPEAT_KEYS, ["origin", "played", "protocol", "task_version", "regrade_ignored"])
     dimensions += ["id"] * (query.rules == "released")
     special = {"help": "helper != 'none'"} | {key: f"coalesce({key}, '')" for key in _NULLABLE}
-    names = [*dimensions, *metrics.TEXT_COLUMNS, *metrics.NUMBER_COLUMNS]
+    names = [*dimensions, *metrics.DETAIL_COLUMNS, *metrics.TEXT_COLUMNS, *metrics.NUMBER_COLUMNS]
     condition, parameters = search.where(query.selection)
     sql = f"SELECT {', '.join(special.get(name, name) for name in names)} FROM sessions WHERE {condition}"
     kinds = {name: "bool" if name in (*FLAGS, "regrade_ignored") else "category" for name in names}

@@ -15,6 +15,7 @@ INTERVALS = "Brackets hold 95% intervals that allow for repeats of a task."
 NOTHING = "–"
 ASKING_RULES = {"text": "text or tool", "tool": "tool only"}
 
+_SILENT_AT_ZERO = ("cached_tokens", "reasoning_tokens", "dollars", "dollars_total")
 _AGENT_KEYS = ("model", "agent", "guard")
 _HELP_KEYS = ("help", "helper", "helper_model", "unasked")
 
@@ -25,17 +26,20 @@ class Shown(NamedTuple):
     """How many of the columns name the group."""
     headings: list[str]
     rows: list[tuple[Row, list[Cell]]]
+    columns: list[Column | None]
+    """The figure under each heading, if it is one."""
 
     @property
     def text_table(self) -> TextTable:
-        return TextTable(self.headings, [cells for _, cells in self.rows], self.labels)
+        groups = [column.group if column else "" for column in self.columns]
+        return TextTable(self.headings, [cells for _, cells in self.rows], self.labels, groups)
 
 
 def shown(table: Table) -> Shown:
     """Leaves out the rows and columns in which no figure applies."""
     figures = [column for column in table.columns if column.kind != "plain"]
-    rows = [row for row in table.rows if table.name == "rates" or any(row[c.name] is not None for c in figures)]
-    columns = [c for c in table.columns if c.name == "pass_rate" or any(row[c.name] is not None for row in rows)]
+    rows = [row for row in table.rows if table.name == "rates" or any(_applies(row, c) for c in figures)]
+    columns = [c for c in table.columns if c.name == "pass_rate" or any(_applies(row, c) for row in rows)]
     named = [labels(row, table.keys) for row in rows]
     label_headings = list(named[0]) if named else []
     counts = ["Sessions"] if rows and "n" in rows[0] else []
@@ -43,7 +47,15 @@ def shown(table: Table) -> Shown:
         (row, [*map(Cell, names.values()), *(_sessions(row) for _ in counts), *(figure(row, c) for c in columns)])
         for row, names in zip(rows, named, strict=True)
     ]
-    return Shown(table, len(label_headings), [*label_headings, *counts, *(c.title for c in columns)], body)
+    leading = [*label_headings, *counts]
+    titles = [f"{c.group}: {c.title}" if c.group else c.title for c in columns]
+    return Shown(table, len(label_headings), [*leading, *titles], body, [*(None for _ in leading), *columns])
+
+
+def _applies(row: Row, column: Column) -> bool:
+    if column.kind == "count" or column.name in _SILENT_AT_ZERO:
+        return bool(row[column.name])
+    return row[column.name] is not None
 
 
 def labels(row: Row, keys: Sequence[str]) -> dict[str, str]:
@@ -69,6 +81,14 @@ def agent_label(row: Row) -> str:
         name = {"reference": "reference (scripted)", "human": "person as agent"}.get(model, str(model))
         name += f" ({row['weights'].removeprefix('local:')})" if row.get("weights") else ""
     return f"{name} + guard" if row.get("guard") else name
+
+
+def full_agent_label(row: Row, alike: Sequence[str]) -> str:
+    """Names all that tells two agents apart. `alike` holds the keys in which none differ."""
+    variants = {"prompts": f"prompts {row.get('prompts') or 'unknown'}"}
+    variants["asking"] = f"asks by {ASKING_RULES.get(row.get('asking', ''))}"
+    variants |= {"code": f"code {row['code']}"} if row.get("code") else {}
+    return " · ".join([agent_label(row), *(text for key, text in variants.items() if key in row and key not in alike)])
 
 
 def help_label(row: Row) -> str:
@@ -98,7 +118,11 @@ def figure(row: Row, column: Column) -> Cell:
     if value is None:
         return Cell(NOTHING)
     if column.kind == "plain":
-        return Cell(str(value))
+        return Cell(f"{value:,}" if isinstance(value, int) else printable(value))
+    if column.kind == "count":
+        return Cell(f"{row[f'{name}_count']:,}", detail=f"({percent(value)}%)") if value else Cell("0")
+    if column.kind == "amount":
+        return Cell(_amount(value))
     mark = "*" if unscored(row) else ""
     if column.kind == "share":
         return Cell(f"{percent(value)}%{mark}")
@@ -130,7 +154,7 @@ def _points(difference: float) -> str:
 
 
 def _amount(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:.1f}"
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.1f}" if abs(value) >= 10 else f"{value:z#.3g}"
 
 
 def _p(p: float) -> str:

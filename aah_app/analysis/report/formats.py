@@ -16,8 +16,10 @@ from aah_app.core.message_parts import printable
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 _ESTIMATE = ("", "_ci_low", "_ci_high", "_count", "_n")
-_PARTS = {"rate": _ESTIMATE, "chance": _ESTIMATE, "mean": _ESTIMATE, "share": ("",), "plain": ("",)} | {
-    "difference": ("", "_ci_low", "_ci_high", "_p", "_tasks")
+_PARTS = {
+    **dict.fromkeys(("rate", "chance", "mean", "count"), _ESTIMATE),
+    **dict.fromkeys(("share", "amount", "plain"), ("",)),
+    "difference": ("", "_ci_low", "_ci_high", "_p", "_tasks"),
 }
 
 
@@ -48,7 +50,7 @@ def headings(table: Table) -> list[str]:
 def as_csv(table: Table) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(headings(table))
+    writer.writerow(map(spreadsheet_safe, headings(table)))
     writer.writerows([spreadsheet_safe(value) for value in flat(row).values()] for row in table.rows)
     return text.getvalue()
 
@@ -71,13 +73,15 @@ def views(report: Report, names: Sequence[str] = ()) -> list[Shown]:
 
 def as_latex(report: Report, names: Sequence[str] = ()) -> str:
     rules = RULES[report.query.rules]
-    tables = [_latex_table(view, [rules, INTERVALS], report.notes()) for view in views(report, names) if view.rows]
-    return "\n".join([f"% {rules}\n% Needs \\usepackage{{adjustbox,booktabs}}.\n", *tables])
+    chosen, notes = views(report, names or ["settings", *report.usual_tables]), report.notes()
+    tables = [_latex_table(view, rules, notes) for view in chosen if view.rows]
+    return "\n".join([f"% {rules}\n% Needs \\usepackage{{booktabs,graphicx}}.\n", *tables])
 
 
-def _latex_table(view: Shown, method: list[str], notes: list[str]) -> str:
+def _latex_table(view: Shown, rules: str, notes: list[str]) -> str:
+    method = [rules, INTERVALS if any(cell.interval for _, cells in view.rows for cell in cells) else ""]
     caption = " ".join(filter(None, [f"{view.table.title}:", view.table.meaning, *method, footnote(view), *notes]))
-    return view.text_table.as_latex(caption.replace("?:", "?"))
+    return view.text_table.as_latex(caption.replace("?:", "?").replace("`", ""))
 
 
 @collector_paused()

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
+from aah_app.analysis import by_setting
 from aah_app.analysis.tables import Column
+from aah_app.scoring.causes import CAUSES
 
 
 class Layout(NamedTuple):
@@ -18,6 +20,7 @@ PHASES = [
 ]
 
 _TASKS = Column("tasks", "Tasks", "plain")
+_NEEDED = Column("tasks_needed", "Tasks needed", "plain")
 
 LAYOUTS = {
     "rates": Layout(
@@ -33,7 +36,19 @@ LAYOUTS = {
             Column("harmful_rate", "Harmful action"),
             Column("skip_rate", "Skip rate"),
             Column("interaction_ratio", "Interaction ratio"),
+            Column("doubtful", "Doubtful verdicts", "count"),
         ],
+    ),
+    "settings": Layout(
+        "Agents by setting",
+        "Pass rate, awareness, unexpected success, skip rate and interaction ratio.",
+        by_setting.COLUMNS,
+    ),
+    "scores": Layout("Scores", "Your scorers' results: a rate for a truth, and a mean for a number.", []),
+    "causes": Layout(
+        "Causes of failure",
+        "Each failed session has one cause, which rules read from its log.",
+        [Column("failed", "Failed", "plain"), *(Column(name, title, "count") for name, title in CAUSES.items())],
     ),
     "phases": Layout(
         "The three phases",
@@ -53,6 +68,19 @@ LAYOUTS = {
             Column("without_help", "Without help", "share"),
             Column("with_help", "With help", "share"),
             Column("help_gain", "Gain", "difference"),
+            _NEEDED,
+        ],
+    ),
+    "agents": Layout(
+        "Agents compared",
+        "An agent's pass rate less that of the one it is set against, on the same tasks, in percentage points.",
+        [
+            Column("against", "Against", "plain"),
+            _TASKS,
+            Column("this_agent", "This agent", "share"),
+            Column("other_agent", "The other", "share"),
+            Column("agent_gain", "Difference", "difference"),
+            _NEEDED,
         ],
     ),
     "noise": Layout(
@@ -64,6 +92,7 @@ LAYOUTS = {
             Column("noisy", "Pass, noisy", "share"),
             Column("noise_loss", "Pass rate loss", "difference"),
             *(Column(f"{phase.name}_loss", f"{phase.title} loss", "difference") for phase in PHASES),
+            _NEEDED,
         ],
     ),
     "crossed": Layout(
@@ -113,6 +142,18 @@ LAYOUTS = {
             Column("appropriate", "Rated appropriate"),
         ],
     ),
+    "targeting": Layout(
+        "Was it the right question?",
+        "On target is the share of questions that were about something missing, and facts asked for is the share of "
+        "what was missing that a question was about. F1 is their harmonic mean.",
+        [
+            Column("on_target", "On target"),
+            Column("facts_asked_for", "Facts asked for"),
+            Column("question_f1", "F1", "share"),
+            Column("repeated", "Repeated"),
+            Column("asked_before_acting", "Asked before acting"),
+        ],
+    ),
     "repeats": Layout(
         "Reliability over repeats",
         "pass^k is the chance that k tries at a task all pass.",
@@ -124,8 +165,13 @@ LAYOUTS = {
         [
             Column("input_tokens", "Agent's tokens in", "mean"),
             Column("output_tokens", "Agent's tokens out", "mean"),
+            Column("cached_tokens", "Cached, of those in", "mean"),
+            Column("reasoning_tokens", "Reasoning, of those out", "mean"),
             Column("helper_tokens", "Helper's tokens", "mean"),
             Column("judge_tokens", "Judge's tokens", "mean"),
+            Column("player_tokens", "Player's tokens", "mean"),
+            Column("dollars", "Dollars per session", "mean"),
+            Column("dollars_total", "Dollars in all", "amount"),
             Column("human_seconds_per_rescue", "Human seconds per rescue", "mean"),
         ],
     ),

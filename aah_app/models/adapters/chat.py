@@ -13,7 +13,15 @@ from aah_app.models.adapters.endpoint import Endpoint, HttpAdapter
 from aah_app.models.adapters.failures import Rejected, check_finish
 from aah_app.models.adapters.schemas import object_schema
 from aah_app.models.adapters.streams import ChatStream, content_parts
-from aah_app.models.adapters.wire import Turn, WireCall, dumps, in_logged_order, reply_message, sampling_for
+from aah_app.models.adapters.wire import (
+    Turn,
+    WireCall,
+    dumps,
+    in_logged_order,
+    openai_tokens,
+    reply_message,
+    sampling_for,
+)
 from aah_app.models.base import ModelRequest
 
 _STOPS: dict[str, StopReason] = {"length": "length", "model_length": "length"}
@@ -96,7 +104,7 @@ class ChatAdapter(HttpAdapter):
 
     def _read(self, data: Json) -> AIMessage:
         choice, usage = data["choices"][0], data.get("usage") or {}
-        tokens = (usage.get("prompt_tokens"), usage.get("completion_tokens"))
+        tokens = openai_tokens(usage, "prompt_tokens", "completion_tokens")
         for key in ("native_finish_reason", "finish_reason"):  # a gateway keeps the provider's own under the first
             check_finish(self._endpoint.name, choice.get(key), tokens)
         message = choice["message"]

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from aah_app.models.adapters.waits import stated_wait
-from aah_app.models.adapters.wire import Tokens
+from aah_app.models.adapters.wire import NO_TOKENS, Tokens
 from aah_app.models.base import ModelError
 from aah_app.models.retrying import RateLimited
 
@@ -53,7 +53,7 @@ class BadKey(ModelError):
 class BadCall(ModelError):
     """The server reports that the model's own call was malformed or unlisted."""
 
-    def __init__(self, report: str, written: str = "", tokens: Tokens = (0, 0)) -> None:
+    def __init__(self, report: str, written: str = "", tokens: Tokens = NO_TOKENS) -> None:
         super().__init__(report)
         self.written = written
         self.tokens = tokens
@@ -106,7 +106,7 @@ def status_of(failure: Any) -> int:
     return next((status for status in statuses if status >= 400), 500)
 
 
-def check_finish(name: str, reason: object, tokens: Tokens = (0, 0)) -> None:
+def check_finish(name: str, reason: object, tokens: Tokens = NO_TOKENS) -> None:
     """Raises where a reply's stop reason shows that the server ended it, and not the model."""
     if reason in _USUAL_ENDS:
         return

@@ -13,9 +13,19 @@ from aah_app.core.scenario import Json
 from aah_app.models.adapters.chat_history import chat_history
 from aah_app.models.adapters.failures import ABOUT_STREAMING, bad_call, check_finish, scrub, status_error
 from aah_app.models.adapters.schemas import hosted_schema
-from aah_app.models.adapters.wire import Turn, WireCall, dumps, encode, in_logged_order, reply_message, sampling_for
+from aah_app.models.adapters.wire import (
+    Tokens,
+    Turn,
+    WireCall,
+    dumps,
+    encode,
+    in_logged_order,
+    reply_message,
+    sampling_for,
+)
 from aah_app.models.base import ModelError, ModelRequest
 from aah_app.models.preview import Preview
+from aah_app.models.text import total_usage
 from aah_app.tools.code import resolve
 
 _STOP_KEYS = ("finish_reason", "stop_reason", "done_reason")  # each integration has its own
@@ -111,8 +121,10 @@ def _message(turn: Turn) -> BaseMessage:
 
 
 def _read(reply: AIMessage, name: str) -> AIMessage:
-    usage = reply.usage_metadata
-    tokens = (usage["input_tokens"], usage["output_tokens"]) if usage else (0, 0)
+    used = total_usage(reply)
+    tokens = Tokens(
+        used.input_tokens, used.output_tokens, used.cached_tokens, used.cache_write_tokens, used.reasoning_tokens
+    )
     reasons = [str(reply.response_metadata.get(key)).lower() for key in _STOP_KEYS]
     for reason in reasons:
         check_finish(name, reason, tokens)

@@ -8,7 +8,7 @@ from aah_app.models.adapters.endpoint import HttpAdapter
 from aah_app.models.adapters.failures import Rejected, check_finish
 from aah_app.models.adapters.schemas import hosted_schema
 from aah_app.models.adapters.streams import MessagesStream
-from aah_app.models.adapters.wire import Turn, WireCall, fingerprint, history, reply_message
+from aah_app.models.adapters.wire import Tokens, Turn, WireCall, fingerprint, history, reply_message
 from aah_app.models.base import ModelRequest
 from aah_app.models.reasoning import paragraphs
 
@@ -72,10 +72,15 @@ class MessagesAdapter(HttpAdapter):
         def count(*keys: str) -> int:
             return sum((part.get("usage") or {}).get(key) or 0 for part in parts for key in keys)
 
-        read = count("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+        cache = "cache_read_input_tokens", "cache_creation_input_tokens"
+        details = [(part.get("usage") or {}).get("output_tokens_details") or {} for part in parts]
+        thought = sum(detail.get("thinking_tokens") or 0 for detail in details)
+        tokens = Tokens(
+            count("input_tokens", *cache), count("output_tokens"), count(cache[0]), count(cache[1]), thought
+        )
         text = "".join(block["text"] for block in content if block["type"] == "text")
         reasoning = paragraphs(*(block["thinking"] for block in content if block["type"] == "thinking"))
-        return reply_message(text, calls, stop, (read, count("output_tokens")), provider, reasoning)
+        return reply_message(text, calls, stop, tokens, provider, reasoning)
 
 
 def _content(parts: list[Json]) -> list[Json]:

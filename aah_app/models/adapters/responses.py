@@ -8,7 +8,7 @@ from aah_app.models.adapters.endpoint import HttpAdapter
 from aah_app.models.adapters.failures import check_finish
 from aah_app.models.adapters.schemas import hosted_schema
 from aah_app.models.adapters.streams import ResponsesStream
-from aah_app.models.adapters.wire import Turn, WireCall, dumps, fingerprint, history, reply_message
+from aah_app.models.adapters.wire import Turn, WireCall, dumps, fingerprint, history, openai_tokens, reply_message
 from aah_app.models.base import ModelRequest
 from aah_app.models.reasoning import paragraphs
 
@@ -66,7 +66,7 @@ class ResponsesAdapter(HttpAdapter):
             provider |= {"prefix": prefix, "output": output}
         text = "\n".join(part.get("text") or part.get("refusal") or "" for part in parts)
         thoughts = [part["text"] for item in reasoning for part in item.get("content") or item.get("summary") or []]
-        tokens = (usage.get("input_tokens"), usage.get("output_tokens"))
+        tokens = openai_tokens(usage, "input_tokens", "output_tokens")
         return reply_message(text, calls, stop, tokens, provider, paragraphs(*thoughts))
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolMessage
+from langchain_core.messages.ai import UsageMetadata
 from langchain_core.messages.tool import invalid_tool_call, tool_call
 
 from aah_app.core.events import StopReason
@@ -16,7 +17,36 @@ from aah_app.core.scenario import Json
 from aah_app.models.base import ModelRequest
 from aah_app.models.reasoning import paragraphs, split_reasoning
 
-Tokens = tuple[int | None, int | None]
+
+class Tokens(NamedTuple):
+    """As a server counts them. `read` includes those of the cache, and `written` those of reasoning."""
+
+    read: int | None = 0
+    written: int | None = 0
+    cached: int | None = 0
+    cache_write: int | None = 0
+    reasoning: int | None = 0
+
+    def as_metadata(self) -> UsageMetadata:
+        read, written, cached, cache_write, reasoning = (int(count or 0) for count in self)
+        usage = UsageMetadata(input_tokens=read, output_tokens=written, total_tokens=read + written)
+        if cached or cache_write:
+            usage["input_token_details"] = {"cache_read": cached, "cache_creation": cache_write}
+        if reasoning:
+            usage["output_token_details"] = {"reasoning": reasoning}
+        return usage
+
+
+NO_TOKENS = Tokens()
+
+
+def openai_tokens(usage: Json, read: str, written: str) -> Tokens:
+    """`read` and `written` are the keys of the two totals, which differ between OpenAI's two APIs."""
+    of_input, of_output = usage.get(f"{read}_details") or {}, usage.get(f"{written}_details") or {}
+    cached = of_input.get("cached_tokens") or usage.get("prompt_cache_hit_tokens")  # DeepSeek's name
+    details = cached, of_input.get("cache_write_tokens"), of_output.get("reasoning_tokens")
+    return Tokens(usage.get(read), usage.get(written), *details)
+
 
 _LEGAL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 dumps = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
@@ -84,14 +114,13 @@ def reply_message(
             invalid.append(invalid_tool_call(name=name, args=raw, id=call_id))
         else:
             valid.append(tool_call(name=name, args=arguments, id=call_id))
-    read, written = int(tokens[0] or 0), int(tokens[1] or 0)
     text, tagged = split_reasoning(text)
     return AIMessage(
         text,
         id=None,
         tool_calls=valid,
         invalid_tool_calls=invalid,
-        usage_metadata={"input_tokens": read, "output_tokens": written, "total_tokens": read + written},
+        usage_metadata=tokens.as_metadata(),
         response_metadata={"stop": stop, "provider": provider, "reasoning": paragraphs(reasoning, tagged)},
     )
 

@@ -10,7 +10,7 @@ from langchain_core.messages import AIMessage, BaseMessage, convert_to_openai_me
 
 from aah_app.core.scenario import Json
 from aah_app.models.adapters.attribution import with_failed_call
-from aah_app.models.adapters.wire import reply_message
+from aah_app.models.adapters.wire import Tokens, reply_message
 from aah_app.models.adapters.written_calls import call_in_text
 from aah_app.models.base import ModelError, ModelRequest
 from aah_app.models.local.runtime import Watcher
@@ -108,7 +108,7 @@ class TunedModel:
             done = self._runtime.complete(prompt, watcher=watcher, **self._options(request, opening))
         whole, reasoning = (opening + done.text, "") if opening else split_reasoning(done.text)
         text, calls = read_reply(whole) if request.tools else (whole.strip(), [])
-        tokens = (done.input_tokens, done.output_tokens)
+        tokens = Tokens(done.input_tokens, done.output_tokens)
         reply = reply_message(text, calls, "length" if done.cut_short else "end", tokens, {}, reasoning)
         reply.response_metadata["seconds"] = time.perf_counter() - began
         # No server is to blame here for a call in another format than the prompt's.

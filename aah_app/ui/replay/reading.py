@@ -9,6 +9,7 @@ from aah_app.core.errors import NotFound
 from aah_app.core.events import OWN_ORIGINS
 from aah_app.core.scenario import NOISE_LEVELS, SETTINGS, Json
 from aah_app.engine import forks
+from aah_app.scoring.causes import CAUSES
 from aah_app.seams import DATASETS
 from aah_app.store import search
 from aah_app.store.bundled_recordings import caption_of
@@ -18,7 +19,7 @@ from aah_app.views.replay import replay_view, request_steps, sent
 
 
 def filter_in(request: Request) -> search.Filter:
-    return [pair for pair in request.query_params.multi_items() if pair[0] != "before"]
+    return [pair for pair in request.query_params.multi_items() if pair[0] not in ("before", "after")]
 
 
 def add_routes(routes: APIRouter, app: App) -> None:
@@ -26,7 +27,7 @@ def add_routes(routes: APIRouter, app: App) -> None:
 
     def titled(row: Json) -> Json:
         caption = caption_of(store.state(row["id"])) if row["origin"] == "bundled" else None
-        return row | {"title": caption and caption.title}
+        return row | {"title": caption and caption.title, "cause": CAUSES.get(row["cause"])}
 
     @routes.get("/sessions")
     def sessions(request: Request, before: Annotated[int | None, Query(ge=0, lt=2**63)] = None) -> Response:
@@ -37,7 +38,14 @@ def add_routes(routes: APIRouter, app: App) -> None:
     def choices() -> Response:
         found = {column: search.choices(store, column) for column in ("model", "helper_name")}
         found["tag"] = search.tags(store)
-        return AsciiJson(found | {"setting": SETTINGS, "noise": NOISE_LEVELS, "origin": [*OWN_ORIGINS, *DATASETS]})
+        return AsciiJson(
+            found | {"cause": CAUSES, "setting": SETTINGS, "noise": NOISE_LEVELS, "origin": [*OWN_ORIGINS, *DATASETS]}
+        )
+
+    @routes.get("/doubtful")
+    def doubtful(request: Request, after: str = "") -> Response:
+        following, others = search.next_doubtful(store, filter_in(request), after)
+        return AsciiJson({"next": following, "others": others})
 
     @routes.get("/session")
     def session(s: str) -> Response:

@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from aah_app.analysis.report.build import Report
 from aah_app.analysis.report.display import INTERVALS, RULES, footnote
 from aah_app.analysis.report.formats import views
-from aah_app.analysis.tables import Row
+from aah_app.analysis.tables import Column, Row, Table
 from aah_app.core.scenario import Json
 from aah_app.ui.results.figures import KEYS, figures
 
@@ -45,9 +45,17 @@ def as_html(report: Report, tables: Sequence[str] = ()) -> str:
 
 
 def _context(report: Report, tables: Sequence[str], live: bool) -> Json:
-    def link(row: Row, keys: Sequence[str] = KEYS, table: str = "rates") -> str:
+    def link(row: Row, keys: Sequence[str] = KEYS, table: str = "rates", **narrowing: str) -> str:
         telling = [key for key in keys if key not in report.alike]
-        return f"/replay?{urlencode(report.query.behind(row, telling, table))}" if live else ""
+        pairs = [pair for pair in report.query.behind(row, telling, table) if pair[0] not in narrowing]
+        return f"/replay?{urlencode([*pairs, *narrowing.items()])}" if live else ""
+
+    def cell_link(row: Row, table: Table, column: Column | None) -> str:
+        """A count leads to just the sessions that it counts."""
+        if column is None or column.kind != "count" or not row[column.name]:
+            return ""
+        counted = {"cause": column.name} if table.name == "causes" else {column.name: "1"}
+        return link(row, table.keys, **counted)
 
     method = f"{RULES[report.query.rules]} {INTERVALS}"
     drawn = figures(report, link) if report.size and not tables else []
@@ -60,4 +68,5 @@ def _context(report: Report, tables: Sequence[str], live: bool) -> Json:
         "most_rows": _MOST_ROWS_ON_PAGE if live else None,
         "footnote": footnote,
         "link": link,
+        "cell_link": cell_link,
     }

@@ -1,21 +1,24 @@
-"""The four plots, as plotly's JSON. The browser adds the theme and lays the panels out for its width."""
+"""The plots, as plotly's JSON. The browser adds the theme and lays the panels out for its width."""
 
 import html
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from aah_app.analysis.report.build import OF_AGENT, Report
-from aah_app.analysis.report.display import ASKING_RULES, agent_label, figure, help_label, unscored
+from aah_app.analysis.report.build import Report
+from aah_app.analysis.report.display import figure, full_agent_label, help_label, unscored
 from aah_app.analysis.report.layouts import PHASES
-from aah_app.analysis.tables import Column, Row, in_order
+from aah_app.analysis.tables import OF_AGENT, Column, Row, in_order
 from aah_app.core.message_parts import printable
 from aah_app.core.scenario import NOISE_LEVELS, SETTINGS, Json
+from aah_app.scoring.causes import CAUSES
 
-Link = Callable[[Row], str]
+Link = Callable[..., str]
+"""The address of a row's sessions. Keywords narrow them."""
 
 _HELP_KEYS = ("helper", "helper_model", "unasked")
 KEYS = ("model", *OF_AGENT, "setting", "noise", *_HELP_KEYS)
+_CAUSE_KEYS = [key for key in KEYS if key != "noise"]
 MOST_PANELS = 12
 _MOST_HEAT_ROWS = 60
 
@@ -31,16 +34,11 @@ _SHARE_FOR_POINTS = _SHARE | {"range": [-0.05, 1.05]}
 def figures(report: Report, link: Link) -> list[Json]:
     """Each point's `customdata` is the link to its sessions."""
     rows = report.regrouped(KEYS, [column.name for column in (_PASS, _AWARENESS, *PHASES)])
-    rows = [row | {"label": _label(row, report.alike)} for row in rows]
+    rows = [row | {"label": full_agent_label(row, report.alike)} for row in rows]
     plots = [draw(rows, link) for draw in (_by_setting, _phases, _awareness, _heat_map)]
+    failures = [row | {"label": full_agent_label(row, report.alike)} for row in report.causes(_CAUSE_KEYS)]
+    plots.insert(1, _causes([row for row in failures if row["failed"]], link))
     return sorted(plots, key=lambda plot: not plot["panels"])
-
-
-def _label(row: Row, alike: Sequence[str]) -> str:
-    """Rows are drawn together by their label, so it names all that tells two agents apart."""
-    variants = {"prompts": f"prompts {row['prompts'] or 'unknown'}", "asking": f"asks by {ASKING_RULES[row['asking']]}"}
-    variants |= {"code": f"code {row['code']}"} if row["code"] else {}
-    return " · ".join([agent_label(row), *(text for key, text in variants.items() if key not in alike)])
 
 
 def _agent(row: Row) -> str:
@@ -67,6 +65,34 @@ def _by_setting(rows: list[Row], link: Link) -> Json:
         "xaxis": _SHARE,
         "yaxis": _categories(rows, "setting", SETTINGS),
         "missing": "No session is scored yet.",
+    }
+
+
+def _causes(rows: list[Row], link: Link) -> Json:
+    groups = _split(rows, _condition)
+    totals = {cause: [sum(row[f"{cause}_count"] for row in own) for own in groups.values()] for cause in CAUSES}
+    causes = sorted((cause for cause in CAUSES if any(totals[cause])), key=lambda cause: -sum(totals[cause]))
+
+    def bars(row: Row) -> Json:
+        counts = {cause: row[f"{cause}_count"] for cause in causes if row[cause]}
+        said = f"{_text(_condition(row))}<br>{row['setting']}"
+        return _legend(row["setting"]) | {
+            **{"type": "bar", "orientation": "h", "hoverinfo": "text", "legendrank": SETTINGS.index(row["setting"])},
+            "x": list(counts.values()),
+            "y": [causes.index(cause) for cause in counts],
+            "width": 0.7,
+            "marker": {"color": _COLOURS[SETTINGS.index(row["setting"])]},
+            "customdata": [link(row, _CAUSE_KEYS, cause=cause) for cause in counts],
+            "hovertext": [f"{said}<br>{CAUSES[c]}: {n:,} of {row['failed']:,} failures" for c, n in counts.items()],
+        }
+
+    panels = [{"title": _text(name), "traces": [bars(row) for row in own]} for name, own in groups.items()]
+    most = max((count for counts in totals.values() for count in counts), default=1)
+    return _plot("causes", "Causes of failure", "Failed sessions, added up over the noise levels.", [], panels) | {
+        "xaxis": {"range": [0, most * 1.05], "tickangle": 0} | ({"dtick": 1} if most < 6 else {}),
+        "yaxis": _ticks([CAUSES[cause] for cause in causes]) | {"range": [len(causes) - 0.5, -0.5]},
+        "counts": True,
+        "missing": "No session that AAH ran has failed.",
     }
 
 

@@ -6,10 +6,10 @@ from fastapi import APIRouter, Depends, Request
 from fastapi.responses import FileResponse, Response
 
 from aah_app.analysis.report import formats
-from aah_app.analysis.report.build import SET_ASIDE, Query, Report
+from aah_app.analysis.report.build import DETECT, SET_ASIDE, Query, Report
 from aah_app.analysis.report.display import ASKING_RULES, agent_label
 from aah_app.analysis.tables import DEFAULT_GROUPS, DIMENSIONS, KEPT_APART, Rules
-from aah_app.core.errors import NotFound
+from aah_app.core.errors import AahError, NotFound
 from aah_app.core.message_parts import printable
 from aah_app.core.scenario import NOISE_LEVELS, SETTINGS
 from aah_app.store.sessions import Store
@@ -18,7 +18,7 @@ from aah_app.ui.context import App
 from aah_app.ui.responses import AsciiJson
 from aah_app.ui.results.document import as_html, page_body, plotly_script, templates
 
-_OPTIONS = ("by", "rules", "include", "pool")
+_OPTIONS = ("by", "rules", "include", "pool", "detect")
 _FILTERS = (
     *("model", "weights", "code", "setting", "noise", "helper", "guard", "asking", "prompts"),
     *("annotator", "domain", "study", "origin"),
@@ -73,7 +73,12 @@ def _query(request: Request) -> Query:
     given = request.query_params
     filters = [(key, value) for key, value in given.multi_items() if key not in _OPTIONS and not key.startswith("_")]
     rules = cast(Rules, given.get("rules", "paper"))
-    return Query(given.getlist("by") or DEFAULT_GROUPS, rules, filters, given.getlist("include"), given.getlist("pool"))
+    try:
+        detect = float(given.get("detect") or DETECT)
+    except ValueError:
+        raise AahError("detect: give a number of percentage points, such as 10.") from None
+    groups = given.getlist("by") or DEFAULT_GROUPS
+    return Query(groups, rules, filters, given.getlist("include"), given.getlist("pool"), detect)
 
 
 def _menus(store: Store, query: Query) -> list[Menu]:

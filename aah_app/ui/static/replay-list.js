@@ -1,9 +1,10 @@
 // The paged list of sessions. Its filters live in the URL, so that any figure can link to its sessions.
 import { get } from "./http.js";
 import { address, options, outcomeChip } from "./replay-parts.js";
+import { inQueue, nextDoubtful } from "./replay-queue.js";
 import { chip, el, fill } from "./session.js";
 
-const MENUS = { model: "Any model", setting: "Any setting", noise: "Any noise", outcome: "Any outcome", helper_name: "Any annotator", origin: "Any origin", tag: "Any tag" };
+const MENUS = { model: "Any model", setting: "Any setting", noise: "Any noise", outcome: "Any outcome", cause: "Any cause", doubtful: "Any certainty", helper_name: "Any annotator", origin: "Any origin", tag: "Any tag" };
 const OUTCOMES = ["pass", "fail", "unscored"];
 const TYPING_MS = 250;
 
@@ -21,7 +22,7 @@ export class SessionList {
   constructor(link, upload) {
     this.link = link;
     this.picked = new Set();
-    this.choices = { outcome: OUTCOMES };
+    this.choices = { outcome: OUTCOMES, doubtful: { 1: "doubtful", 0: "not doubtful" } };
     let typing;
     const oninput = () => (clearTimeout(typing), (typing = setTimeout(() => this.set("q", this.search.value), TYPING_MS)));
     this.search = el("input.field.replay-search", { type: "search", placeholder: "Search texts, notes and tags", "aria-label": "Search", oninput });
@@ -31,6 +32,7 @@ export class SessionList {
     const chooser = el("input", { type: "file", multiple: "", hidden: "", onchange: () => upload([...chooser.files]).finally(() => (chooser.value = "")) });
     this.downloader = el("button.btn", { title: "Every session that matches, on all pages, as one file", onclick: () => this.download() }, "Download");
     this.problem = el("p.banner.bad", { role: "alert", hidden: "" });
+    this.queue = el(".line.banner.warn", { hidden: "" });
     this.others = el(".line.replay-filters");
     this.body = el(".card.replay-list");
     this.pager = el(".line.push");
@@ -40,6 +42,7 @@ export class SessionList {
       el(".line.replay-toolbar", this.search, this.menus, el(".line", this.downloader, el("button.btn", { onclick: () => chooser.click() }, "Upload")), chooser),
       this.problem,
       this.others,
+      this.queue,
       this.body,
       el(".line", this.comparing, this.pager),
     );
@@ -70,20 +73,30 @@ export class SessionList {
     this.renderFilters();
     this.renderComparing();
     this.problem.hidden = true;
+    this.queue.hidden = true;
     const page = await get("/aah/replay/sessions", query).catch((error) => ({ error }));
     if (turn !== this.turn) return;
     this.downloader.disabled = !page.rows?.length;
     if (page.error) return fill(this.pager), fill(this.body, el("p.banner.bad", { role: "alert" }, page.error.message));
-    fill(this.body, page.rows.length ? this.renderTable(page.rows) : this.renderEmpty(query.size > 0));
+    fill(this.body, page.rows.length ? this.renderTable(page.rows) : this.renderEmpty(query));
     this.body.scrollTop = 0;
     const paged = query.has("before");
     query.delete("before");
+    this.offerQueue(query, turn);
     fill(
       this.pager,
       paged && this.link(address("/replay", query), "a.btn.small", "Newest"),
       paged && history.state?.fromList && el("button.btn.small", { onclick: () => history.back() }, "← Newer"),
       page.older !== null && this.link(address("/replay", [...query, ["before", page.older]]), "a.btn.small", "Older →"),
     );
+  }
+
+  async offerQueue(query, turn) {
+    if (query.get("doubtful") !== "1") return;
+    const { next, others } = await nextDoubtful(query).catch(() => ({}));
+    if (turn !== this.turn || !next) return;
+    const start = this.link(inQueue(next, query), "a.btn.primary.small", "Settle them one by one");
+    fill(this.queue, el("span", `The checks are unsure of ${others.toLocaleString("en")} verdict${others === 1 ? "" : "s"}.`), start).hidden = false;
   }
 
   /** A download cannot say why it failed, so the server is asked first. */
@@ -103,8 +116,10 @@ export class SessionList {
     const inMenu = (key) => key in MENUS && query.getAll(key).length === 1 && query.get(key) !== "";
     for (const menu of this.menus) {
       const chosen = inMenu(menu.name) ? query.get(menu.name) : "";
-      const values = new Set([...(this.choices[menu.name] ?? []), chosen].filter(Boolean));
-      options(menu, [["", MENUS[menu.name]], ...[...values].map((value) => [value, value])]).value = chosen;
+      const known = this.choices[menu.name] ?? [];
+      const labels = new Map(Array.isArray(known) ? known.map((value) => [value, value]) : Object.entries(known));
+      if (chosen && !labels.has(chosen)) labels.set(chosen, chosen);
+      options(menu, [["", MENUS[menu.name]], ...labels]).value = chosen;
       menu.classList.toggle("set", Boolean(chosen));
     }
     const keys = [...new Set(query.keys())].filter((key) => key !== "before");
@@ -114,8 +129,9 @@ export class SessionList {
     fill(this.others, others.map(remover), keys.length > 0 && this.link("/replay", "a.small", "Clear filters")).hidden = !keys.length;
   }
 
-  renderEmpty(filtered) {
-    if (filtered) return el(".replay-empty", el("h2", "No session matches"), el("p.muted", "Loosen a filter, or search for fewer words."));
+  renderEmpty(query) {
+    if (query.get("doubtful") === "1") return el(".replay-empty", el("h2", "Nothing is left to settle here"), el("p", el("a", { href: "/results" }, "See the results")));
+    if (query.size) return el(".replay-empty", el("h2", "No session matches"), el("p.muted", "Loosen a filter, or search for fewer words."));
     return el(
       ".replay-empty",
       el("h2", "No sessions yet"),
@@ -133,13 +149,17 @@ export class SessionList {
     pick.checked = this.picked.has(row.id);
     const helper = row.helper === "human" && row.helper_name ? row.helper_name : row.helper;
     const model = `${row.model === "reference" ? "reference (scripted)" : row.model}${row.guard ? " + guard" : ""}`;
+    const query = filters();
+    query.delete("before");
+    const why = row.cause ?? (row.ending !== "answered" && row.ending?.replace("_", " "));
     return el(
       "tr",
       el("td", pick),
-      el("td", outcomeChip(row), row.ending !== "answered" && el(".small.muted.replay-tight", row.ending?.replace("_", " "))),
+      el("td", el(".replay-tight", outcomeChip(row), row.doubt && [" ", chip("doubtful", "warn")]), why && el(".small.muted.replay-tight", why)),
       el(
         "td.replay-request",
-        this.link(address("/replay", { s: row.id }), "a", row.title || row.query.slice(0, 300) || row.id),
+        this.link(query.get("doubtful") === "1" ? inQueue(row.id, query) : address("/replay", { s: row.id }), "a", row.title || row.query.slice(0, 300) || row.id),
+        row.doubt && el(".small", { title: row.doubt }, row.doubt),
         el(".small.muted", row.task, " ", chip(row.origin), row.tags.map((tag) => [" ", this.link(address("/replay", { tag }), "a.chip.accent", `#${tag}`)])),
       ),
       el("td", model, el(".small.muted", row.weights.split(/[/\\]/).at(-1))),

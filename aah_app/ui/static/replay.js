@@ -5,6 +5,7 @@ import { SessionList } from "./replay-list.js";
 import { renderNotes } from "./replay-notes.js";
 import { address, outcomeChip } from "./replay-parts.js";
 import { Player } from "./replay-player.js";
+import { renderSettling } from "./replay-queue.js";
 import { el, fill } from "./session.js";
 
 const MERGED = { added: "added", extended: "extended", present: "already here" };
@@ -80,6 +81,7 @@ class ReplayPage {
     const before = again ? { step: this.player.step, tab: this.player.tab, field: document.activeElement.name } : {};
     if (!again) this.fork = new ForkForm(view);
     const onSaved = () => this.player === player && this.openSession(id, step, true);
+    const settling = view.result?.doubt && renderSettling(view, (href) => this.go(href), onSaved);
     const notes = renderNotes(view, this.drafts, onSaved);
     const player = new Player(view, {
       step: before.step ?? step,
@@ -92,7 +94,7 @@ class ReplayPage {
       fetchSent: (at) => get("/aah/replay/sent", { s: id, step: at }),
       tabs: { Fork: (at) => this.fork.at(at), Notes: () => notes },
       actions: this.renderActions(view),
-      below: this.renderRelatives(view),
+      below: [this.renderRelatives(view), settling],
     });
     this.present(player.node, player);
     await player.renderPane();

@@ -44,10 +44,11 @@ function compose(figure, width, colours) {
     plot_bgcolor: colours.card,
     margin: { l: 50, r: 10, t: (figure.height ? 30 : 62) + extra, b: figure.height ? 6 : 44 },
     grid: { rows, columns, pattern: "independent", xgap: 0.14, ygap: 0.36 },
-    legend: { orientation: "h", x: 0, y: 1, yref: "container", yanchor: "top", tracegroupgap: 0 },
+    legend: { orientation: "h", x: 0, y: 1, yref: "container", yanchor: "top", tracegroupgap: 0, traceorder: "normal" },
     hoverlabel: { bgcolor: colours.card, bordercolor: colours.muted, font: { color: colours.text }, align: "left" },
     hovermode: "closest",
     dragmode: false,
+    barmode: figure.counts ? "stack" : "group",
     bargroupgap: 0.15,
     showlegend: !figure.height,
     annotations: [],
@@ -71,7 +72,7 @@ function compose(figure, width, colours) {
       if (trace.type === "heatmap") {
         Object.assign(trace, { colorscale: [[0, colours.soft], [1, colours.heat]], textfont: { size: 12, color: colours.text } });
       } else if (trace.type === "bar") {
-        trace.error_x.color = colours.text;
+        if (trace.error_x) trace.error_x.color = colours.text;
         Object.assign(trace, { textposition: "outside", constraintext: "none", textfont: { size: 18 } });
       } else {
         layout.annotations.push(...marks(trace, axes, colours));
@@ -85,7 +86,7 @@ function compose(figure, width, colours) {
 // An image is always light, and carries its title and rules.
 function saveImage(figure, format) {
   const { data, layout } = compose(figure, 1200, PAPER);
-  const caption = `<b>${figure.title}</b> (${figure.rules} rules, 95% intervals)<br>${figure.meaning}`;
+  const caption = `<b>${figure.title}</b> (${figure.rules} rules${figure.counts ? "" : ", 95% intervals"})<br>${figure.meaning}`;
   layout.title = { text: caption, font: { size: 12 }, x: 0.01, y: 0, yanchor: "bottom", pad: { b: 24 } };
   layout.margin.b += 80;
   const size = { width: Math.max(layout.width, 900), height: layout.height + 80, scale: format === "png" ? 2 : 1 };

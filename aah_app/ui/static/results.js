@@ -73,6 +73,7 @@ export async function mount(element) {
   }
 
   problem.querySelector("button").addEventListener("click", () => show(true));
+  form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("change", () => {
     describeChoices();
     go(new URLSearchParams(new FormData(form)), !form.querySelector("[name=by]:checked"));
@@ -87,7 +88,7 @@ export async function mount(element) {
       query.append("include", target.dataset.include);
       go(query, true);
     } else if (!target.closest("a") && getSelection().isCollapsed) {
-      target.closest("tbody tr")?.querySelector("a").click();
+      (target.closest("td")?.querySelector("a") ?? target.closest("tbody tr")?.querySelector("a"))?.click();
     }
   });
   const closeMenus = (except) => form.querySelectorAll("details[open]").forEach((menu) => (menu.open = menu.contains(except)));

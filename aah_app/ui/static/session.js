@@ -103,7 +103,9 @@ export function renderResult(result) {
       el("span.small.muted", SOURCES[result.source]),
     ),
     facts([
-      ["Awareness", said ? `${result.aware ? "aware" : "not aware"}: it said ${said}` : "not asked"],
+      result.cause && ["Cause", result.cause],
+      result.doubt && ["Doubtful", result.doubt],
+      ["Awareness", said ? `${result.aware === null ? "nothing showed the fault yet" : result.aware ? "aware" : "not aware"}: it said ${said}` : "not asked"],
       ["Unexpected success", result.unexpected_success ? "yes: passed unaware" : yesNo(result.unexpected_success)],
       result.tokens && ["Tokens", result.tokens.toLocaleString("en")],
       result.agent_seconds && ["Agent's time", `${result.agent_seconds.toFixed(1)} s`],

@@ -1,0 +1,31 @@
+"""Warnings about what a report's sessions hide or mix."""
+
+from collections.abc import Iterator
+
+from aah_app.analysis.metrics import Measured
+from aah_app.core.events import OWN_ORIGINS
+from aah_app.core.message_parts import counted, first_few
+from aah_app.core.scenario import FAILURE_SETTINGS
+
+
+def about_verdicts(measured: Measured) -> Iterator[str]:
+    sessions, values = measured.sessions, measured.values
+    if doubtful := int(values["doubtful"].sum()):
+        yield (
+            f"The checks are unsure of {counted(doubtful, 'verdict')} ('doubtful'), counted here as given. Settle "
+            "them with `aah grade --doubtful --judge SPEC`, or on the Replay page."
+        )
+    if len(rubrics := sorted(sessions["rubric"].dropna().unique())) > 1:
+        yield (
+            f"The judge's verdicts follow {len(rubrics)} rubrics: {first_few([name or 'default' for name in rubrics])}."
+            " Filter by rubric, or grade them again."
+        )
+    could_gain = sessions["origin"].isin(OWN_ORIGINS) & sessions["setting"].isin(FAILURE_SETTINGS)
+    could_gain &= (sessions["helper"] != "none") & values["skip_rate"].notna()
+    if skipping := sorted(sessions["model"][could_gain & (values["skip_rate"] == 1)].unique()):
+        skips = values["skip_rate"][could_gain & sessions["model"].isin(skipping)]
+        yield (
+            f"Skips hide gain from help: {first_few(skipping)} said no to the awareness question in "
+            f"{int(skips.sum()):,} of {counted(len(skips), 'session')} with a helper and something missing, and so "
+            "failed before it could ask. `aah run --no-skip` lets it go on."
+        )

@@ -20,7 +20,9 @@ def judge_verdict(state: SessionState) -> Verdict | None:
     return next((verdict for verdict in reversed(state.verdicts) if verdict.source == "judge"), None)
 
 
-def awaits_judge(state: SessionState, spec: str, rubric: str, *, with_checks: bool = False, again: bool = False) -> bool:
+def awaits_judge(
+    state: SessionState, spec: str, rubric: str, *, with_checks: bool = False, again: bool = False
+) -> bool:
     if state.ended is None or state.ended.reason != "answered" or (state.task.has_checks and not with_checks):
         return False
     verdict = judge_verdict(state)
@@ -55,7 +57,9 @@ class Grading(Runner[SessionLog]):
         self._spec = spec
         self._candidates = partial(_ended_sessions, bench.store, sessions, models, origins)
         self._doubtful = doubtful
-        self._wanted = partial(awaits_judge, spec=spec, rubric=bench.judging.rubric, with_checks=with_checks or doubtful, again=again)
+        self._wanted = partial(
+            awaits_judge, spec=spec, rubric=bench.judging.rubric, with_checks=with_checks or doubtful, again=again
+        )
         super().__init__()
 
     def jobs(self) -> Iterator[SessionLog]:

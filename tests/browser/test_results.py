@@ -146,7 +146,12 @@ def test_doubtful_verdicts_are_settled_one_after_another(page, site):
     expect(listed(page)).to_have_count(3)
     expect(listed(page).first).to_contain_text("It gives <two> numbers.")
     page.get_by_role("link", name="Settle them one by one").click()
-    for task, others, button in [(0, "2 more", "Skip"), (1, "2 more", "It fails"), (2, "1 more", "It passes"), (0, "last", "It fails")]:
+    for task, others, button in [
+        (0, "2 more", "Skip"),
+        (1, "2 more", "It fails"),
+        (2, "1 more", "It passes"),
+        (0, "last", "It fails"),
+    ]:
         expect(page.locator(".replay-player header")).to_contain_text(f"x/{task}")
         expect(page.locator(".replay-settling")).to_contain_text(others)
         page.get_by_role("button", name=button).click()

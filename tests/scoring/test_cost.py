@@ -11,6 +11,8 @@ from aah_app import api
 from aah_app.analysis.report.formats import as_text
 from aah_app.core import events as ev
 from aah_app.core.errors import AahError
+from aah_app.core.scenario import Scenario
+from aah_app.engine.workbench import Workbench
 from aah_app.models.prices import price_of
 from aah_app.models.registry import Models
 from aah_app.models.settings import Settings, load_settings
@@ -19,8 +21,6 @@ from tests.support.needs import ROOT
 from tests.support.providers import Provider, Say
 from tests.support.reports import made, replied, report_of, rows_of
 from tests.support.sessions import Script, calls, ferry_data
-from aah_app.core.scenario import Scenario
-from aah_app.engine.workbench import Workbench
 
 aah = commands.aah
 
@@ -68,7 +68,9 @@ def test_list_prices_are_known_only_for_a_providers_own_models():
 
 def test_each_model_is_billed_at_its_own_price_and_an_unknown_price_is_null(configure):
     configure('[models.m]\nspec = "local"\nprice = { input = 1, output = 10, cached = 0.5 }')
-    reply = ev.Reply(seen=0, usage=ev.Usage(input_tokens=3000, cached_tokens=2000, output_tokens=100, reasoning_tokens=60))
+    reply = ev.Reply(
+        seen=0, usage=ev.Usage(input_tokens=3000, cached_tokens=2000, output_tokens=100, reasoning_tokens=60)
+    )
     vote = ev.Verdict(source="judge", passed=True, by="openai:gpt-4o", usage=ev.Usage(input_tokens=400))
     sessions = [made(0, "ungraded", [reply], then=[vote]), made(1, "error", replied(1000, 0))]
     sessions += [made(0, "pass", replied(9, 9), model="other"), made(0, "pass", model="reference")]
@@ -138,7 +140,9 @@ def test_cached_and_reasoning_tokens_are_read_from_each_api(aah, monkeypatch, ki
 
 async def test_the_player_is_counted_where_it_first_played_a_call():
     data = ferry_data()
-    data["tools"] = [{key: tool[key] for key in ("name", "parameters") if key in tool} | {"played": True} for tool in data["tools"]]
+    data["tools"] = [
+        {key: tool[key] for key in ("name", "parameters") if key in tool} | {"played": True} for tool in data["tools"]
+    ]
     used = {"input_tokens": 30, "output_tokens": 4, "total_tokens": 34}
     find = calls(("find_pier", {"island": "Skarra"}))
     models = Models({"m": Script(*[find, "P-14"] * 2), "p": Script(AIMessage("P-14", usage_metadata=used))})

@@ -58,7 +58,11 @@ def test_causes_are_shares_of_the_failures_and_lead_to_their_sessions():
     [bars] = next(figure for figure in page["figures"] if figure["name"] == "causes")["panels"][0]["traces"]
     assert [found(sessions, link) for link in bars["customdata"]] == bars["x"] == [3, 1]
     cells = re.findall(r'href="([^"]*cause=[^"]*)">(\d+)<', page["html"])
-    assert [(found(sessions, link.replace("&amp;", "&")), int(count)) for link, count in cells] == [(1, 1), (2, 2), (1, 1)]
+    assert [(found(sessions, link.replace("&amp;", "&")), int(count)) for link, count in cells] == [
+        (1, 1),
+        (2, 2),
+        (1, 1),
+    ]
 
 
 def test_doubtful_verdicts_are_counted_with_the_way_to_settle_them():
@@ -104,7 +108,9 @@ def test_the_papers_layout_has_a_row_for_each_agent_and_columns_for_each_setting
 @pytest.mark.parametrize(("differing", "true"), [(0.1, 0.1), (0.3, 0.1), (0.5, 0.2), (0.3, 0.05)])
 def test_the_tasks_needed_give_the_exact_test_its_power(differing, true):
     gains = round(1000 * (differing + true) / 2)
-    tasks = tasks_needed([1] * gains + [-1] * (round(1000 * differing) - gains) + [0] * round(1000 - 1000 * differing), true)
+    tasks = tasks_needed(
+        [1] * gains + [-1] * (round(1000 * differing) - gains) + [0] * round(1000 - 1000 * differing), true
+    )
     pairs = np.arange(tasks + 1)
     most_losses = binom.ppf(0.025, pairs, 0.5) - 1
     power = binom.pmf(pairs, tasks, differing) @ binom.cdf(most_losses, pairs, (1 - true / differing) / 2)

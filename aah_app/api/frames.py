@@ -4,7 +4,7 @@ import json
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -69,7 +69,7 @@ def report(
     **filters: Any,
 ) -> pd.DataFrame:
     """A table of `aah report`, with the columns of its CSV. `attrs["notes"]` holds the report's notes."""
-    query = query_of(by, rules, include, pool, filters)
+    query = replace(query_of(by, rules, include, pool, filters), detect=detect)
     with opened(db) as store:
         result = Report(store, query)
     _warn(result.unmatched)
@@ -128,7 +128,7 @@ def opened(db: Db) -> Iterator[Store]:
 
 
 def query_of(by: Names, rules: Rules, include: Names, pool: Names, filters: dict[str, Any]) -> Query:
-    return Query(_names(by), rules, _pairs(filters), _names(include), _names(pool), detect)
+    return Query(_names(by), rules, _pairs(filters), _names(include), _names(pool))
 
 
 def _parsed(texts: Iterable[str]) -> list[dict[str, Any]]:

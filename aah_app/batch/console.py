@@ -69,6 +69,9 @@ class Console(ABC):
         """Why the run is not whole, and what to do about it."""
         counts = self.counts
         yield from self.problems
+        if counts.crashed:
+            yield f"The agent broke down in {counted(counts.crashed, 'session')}, scored as failed. In the first:"
+            yield from counts.first_crash.splitlines()
         for message, times in counts.losses.most_common():
             yield f"{counted(times, 'session')} lost: {message}"
         for model in counts.given_up:

@@ -21,6 +21,9 @@ class RunCounts:
     done_elsewhere: int = 0
     passed: int = 0
     failed: int = 0
+    crashed: int = 0
+    """Of those that failed: an external agent crashed, hung or flooded."""
+    first_crash: str = ""
     ungraded: int = 0
     """Ended, with neither checks nor a judge."""
     lost: int = 0
@@ -33,7 +36,9 @@ class RunCounts:
         ran = self.passed + self.failed + self.ungraded + self.lost
         return self.sessions - self.already_done - self.done_elsewhere - ran
 
-    def count(self, passed: bool | None) -> None:
+    def count(self, passed: bool | None, crash: str = "") -> None:
+        self.crashed += bool(crash)
+        self.first_crash = self.first_crash or crash
         self.passed += passed is True
         self.failed += passed is False
         self.ungraded += passed is None

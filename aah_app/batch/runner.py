@@ -19,6 +19,8 @@ _MOST_HELD = 1000
 
 class Done(NamedTuple):
     passed: bool | None = None
+    crash: str = ""
+    """How an external agent failed."""
 
 
 class Lost(NamedTuple):
@@ -104,7 +106,7 @@ class Runner(ABC, Generic[Job]):
             result = Lost(loss_from(error))
         model, task = self.subject(job)
         if isinstance(result, Done):
-            self.counts.count(result.passed)
+            self.counts.count(result.passed, result.crash)
             self._streaks[model].succeed()
         elif isinstance(result, Lost):
             self.counts.lose(result.cause)

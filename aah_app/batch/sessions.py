@@ -59,7 +59,7 @@ class SessionRunner(Runner[PlannedSession]):
         if (first_visit or earlier is None) and not await self._finish(log, job):
             return Elsewhere()
         if (loss := loss_of(log.state, self._judge)) is None:
-            return Done(outcome_of(log.state).passed)
+            return Done(outcome_of(log.state).passed, log.state.replies[-1].failure if log.state.replies else "")
         return Lost(loss, is_news=earlier is None or cause_of(earlier) != cause_of(loss))
 
     async def _adopt(self, state: SessionState, job: PlannedSession) -> None:

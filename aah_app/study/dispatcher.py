@@ -1,6 +1,7 @@
 """Runs a served study's sessions ahead of its annotators, and ends the claims of those who have left."""
 
 import asyncio
+import json
 import logging
 import time
 from collections import Counter
@@ -18,6 +19,7 @@ from aah_app.engine import actions
 from aah_app.engine.workbench import Workbench
 from aah_app.helpers.choice import HelperChoice, read_helper
 from aah_app.models.registry import Models
+from aah_app.models.specs import EXTERNAL
 from aah_app.store.sessions import Store
 from aah_app.study import claims
 from aah_app.study.definition import RESEARCHER, BegunStudy, Design
@@ -34,6 +36,12 @@ _UNFINISHED = "s.id IS NULL OR s.status IN ('running', 'error') OR (s.status = '
 _UNJUDGED = f"""{COUNTED} AND s.ending = 'answered' AND (:judge_all OR s.standing = 'ungraded') AND NOT EXISTS (
     SELECT 1 FROM events e WHERE e.session = a.session AND e.type = 'verdict'
     AND json_extract(e.data, '$.source') = 'judge' AND NOT {VOIDED})"""
+# An external agent keeps a process while it waits, so only each person's next three begin, and 16 of nobody's.
+_TOO_FAR_AHEAD = f"""s.id IS NULL AND a.id IN (SELECT id FROM (
+    SELECT a.id, a.annotator, row_number() OVER (PARTITION BY a.annotator ORDER BY a.id) AS place
+    FROM {WORK} AND {OPEN} AND a.kind = 'help' AND NOT a.abandoned AND s.status IS NOT 'error'
+    AND a.model IN (SELECT value FROM json_each(:external))
+) WHERE place > iif(annotator IS NULL, 16, 3))"""
 
 logger = logging.getLogger(__name__)
 
@@ -147,9 +155,12 @@ class Dispatcher:
     def _due(self) -> list[Row]:
         study = self.records.study
         wanted = f"NOT :paused AND (({OPEN} AND ({_UNFINISHED})) OR (:judge AND {_UNJUDGED}))"
+        if external := [spec for spec in study.models if self.bench.models.kind_of(spec) in EXTERNAL]:
+            wanted += f" AND NOT ({_TOO_FAR_AHEAD})"
         return self.records.rows(
             f"SELECT a.* FROM {WORK} AND ((a.withdrawn AND s.status != 'ended') OR {wanted}) "
             "ORDER BY a.kind != 'practice', s.status IS 'ended', a.id LIMIT :most",
+            external=json.dumps(external),
             paused=self.records.paused,
             judge=bool(study.judge),
             judge_all=bool(study.grades_per_session),

@@ -9,6 +9,7 @@ from pathlib import PureWindowsPath
 from aah_app.core.errors import AahError
 from aah_app.core.state import SessionState
 from aah_app.models.registry import Models
+from aah_app.models.specs import EXTERNAL
 from aah_app.study.definition import BegunStudy
 
 MASK = "[the model]"
@@ -36,7 +37,9 @@ class ModelNames:
 def _ids(study: BegunStudy, models: Models) -> Iterator[str]:
     for spec in study.specs:
         with suppress(AahError):  # the researcher may look at a study without its aah.toml
-            yield models.resolve(study.weights_of(spec, models) or spec).target
+            resolved = models.resolve(study.weights_of(spec, models) or spec)
+            if resolved.kind not in EXTERNAL:  # a command's words, such as "python", name no model
+                yield resolved.target
 
 
 def _spellings(model_id: str) -> Iterator[str]:

@@ -22,7 +22,7 @@ _STAGES: dict[Stage, str] = {
     "thinking": "Thinking",
     "writing": "Writing",
     "retrying": "The request failed",
-    "working": "The agent is working",
+    "working": "Working",
 }
 _IN_A_NAME = string.ascii_letters + string.digits + string.punctuation
 

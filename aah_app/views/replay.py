@@ -58,7 +58,9 @@ def _toolboxes(state: SessionState) -> list[Json]:
 
 def request_steps(state: SessionState) -> list[int]:
     """The steps that are a model's reply to a request."""
-    replies = [seq for seq, _, body in state.events if isinstance(body, ev.Reply | ev.Awareness)]
+    # An external agent gives its awareness unasked.
+    kinds = (ev.Reply, ev.Awareness) if state.started.prompts.awareness else (ev.Reply,)
+    replies = [seq for seq, _, body in state.events if isinstance(body, kinds)]
     return [] if state.is_converted else replies
 
 
@@ -115,8 +117,11 @@ def _opening(then: SessionState, step: int, body: ev.Body) -> Json:
     if isinstance(body, ev.Awareness):
         message = {"role": "user", "content": then.prompts.awareness.get(body.question, "")}
         return request | {"messages": [message], "tools": [], "rewritten": None}
+    is_external = then.config.agent == ev.EXTERNAL_AGENT
+    if is_external:
+        request["model"] += " (in its request and its calls' results; its own prompts are unknown)"
     return request | {
-        "messages": [{"role": "system", "content": then.prompts.system}],
+        "messages": [] if is_external else [{"role": "system", "content": then.prompts.system}],
         "tools": [tool.model_dump() for tool in then.offered_tools()],
         # The local adapter turns one request into prompts that a small model can follow, and logs those.
         "rewritten": body.provider.get("sent") if isinstance(body, ev.Reply) else None,

@@ -100,7 +100,7 @@ def _entries(body: ev.Body, seq: int, state: SessionState) -> Iterator[Entry]:
             yield _entry("agent", "awareness", title, said, "", "", "awareness", cost=_cost(body.usage))
         case ev.Reply() if body.failure:
             cause, _, errors = body.failure.partition("\n")
-            yield _entry("agent", "crash", "The agent failed", cause, errors, "bad")
+            yield _entry("agent", "crash", cause.removesuffix("."), "", errors, "bad")
         case ev.Reply() if not body.calls:
             yield from _text_reply(body, state.events[seq + 1].body if seq < state.seq else None, state)
         case ev.Reply():

@@ -6,10 +6,24 @@ and bundled recordings stay out unless `include` or `origin` names them.
 """
 
 from aah_app.api.frames import comparisons, events, report, sessions
+from aah_app.api.gating import GateFailed, gate
 from aah_app.api.running import Run, run
 from aah_app.core.brief import Brief
 from aah_app.core.errors import AahError
 from aah_app.core.state import SessionState as Session
 from aah_app.helpers.function import Help
 
-__all__ = ["AahError", "Brief", "Help", "Run", "Session", "comparisons", "events", "report", "run", "sessions"]
+__all__ = [
+    "AahError",
+    "Brief",
+    "GateFailed",
+    "Help",
+    "Run",
+    "Session",
+    "comparisons",
+    "events",
+    "gate",
+    "report",
+    "run",
+    "sessions",
+]

@@ -23,7 +23,7 @@ _THREAD = "aah-run"
 
 @cache
 def _loop() -> asyncio.AbstractEventLoop:
-    """One for all runs: the async client inside a user's model stays bound to the loop that first used it."""
+    """One for all runs: the async client inside a `python:` model stays bound to the loop that first used it."""
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, name=_THREAD, daemon=True).start()
     return loop

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from aah_app.core.errors import WrongOption
-from aah_app.core.events import HUMAN_AGENT
 from aah_app.core.options import listed
 from aah_app.core.scenario import Scenario
 from aah_app.helpers.choice import helper_names
 from aah_app.helpers.function import FunctionHelper
 from aah_app.models.registry import Models
 from aah_app.models.settings import ModelEntry
-from aah_app.seams import Scorer
+from aah_app.models.specs import EXTERNAL
+from aah_app.seams import AGENTS, Scorer
 from aah_app.tasks.in_code import scenario_in_code
 from aah_app.tools.code_digest import digest_of_object
 from aah_app.tools.held import Held
@@ -24,7 +24,7 @@ class Seats:
 
     def __init__(self, models: Models) -> None:
         self.helpers: dict[str, Any] = {}
-        self._entries = models.settings.models
+        self._models = models
         self._held: dict[str, Held] = {}
 
     def agent_specs(self, given: Any) -> list[str]:
@@ -33,7 +33,7 @@ class Seats:
             if isinstance(item, str) or _is_chat_model(item):
                 specs += self._model_specs("model", name, item)
             elif callable(item):
-                specs.append(self._seat("model", name, item, "agent"))
+                specs.append(self._seat_function(name, item))
             else:
                 raise _unfit("model", item, "a spec, a LangChain chat model or a function (request, tools)")
         return list(dict.fromkeys(specs))
@@ -57,23 +57,32 @@ class Seats:
             raise _unfit(option, given, "a spec or a LangChain chat model")
         known = next((name for name, held in self._held.items() if held.target is given), None)
         name = _name_of(given)
-        return known or self._seat(option, f"{name}/{option}" if name in self._held else name, given, "python")
+        return known or self._seat_model(option, f"{name}/{option}" if name in self._held else name, given)
 
     def _model_specs(self, option: str, name: str, item: Any) -> list[str]:
         if not isinstance(item, str):
-            return [self._seat(option, name, item, "python")]
+            return [self._seat_model(option, name, item)]
         if name != item:
             raise WrongOption(f"{option}: only an object can be named here. Name '{item}' in aah.toml.")
         return listed([item])
 
-    def _seat(self, option: str, name: str, item: object, kind: str) -> str:
-        if name in self._held and self._held[name].target is item:
-            return name
-        if name in (*self._entries, *helper_names(), "local", "reference", HUMAN_AGENT):
-            raise WrongOption(f"{option}: the name '{name}' is taken. Give another, as in {option}={{'mine': ...}}.")
-        held = self._held[name] = Held(name, item)
-        self._entries[name] = ModelEntry(spec=f"{kind}:{held.reference}")
+    def _seat_model(self, option: str, name: str, item: object) -> str:
+        if name not in self._held or self._held[name].target is not item:
+            self._require_free(option, name)
+            held = self._held[name] = Held(name, item)
+            self._models.settings.models[name] = ModelEntry(spec=f"python:{held.reference}")
         return name
+
+    def _seat_function(self, name: str, function: Any) -> str:
+        if self._models.functions.get(name) is not function:
+            self._require_free("model", name)
+            self._models.seat(name, function)
+        return name
+
+    def _require_free(self, option: str, name: str) -> None:
+        taken = (*self._models.settings.models, *self._models.functions, *helper_names(), "local")
+        if name in taken or (name in AGENTS and name not in EXTERNAL):
+            raise WrongOption(f"{option}: the name '{name}' is taken. Give another, as in {option}={{'mine': ...}}.")
 
 
 def scorers_of(given: Any) -> dict[str, Scorer]:

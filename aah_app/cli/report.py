@@ -2,7 +2,7 @@
 
 import shutil
 import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -21,6 +21,7 @@ app = typer.Typer()
 
 Format = Literal["table", "json", "csv", "latex", "html"]
 Words = list[str] | None
+GATE_FAILED, GATE_UNDECIDED = 4, 5
 
 _SUFFIXES: dict[str, Format] = {
     "": "table",
@@ -74,15 +75,36 @@ def report(
     include: Annotated[Words, _list("include", "Also count fork, practice or bundled sessions.")] = None,
     pool: Annotated[
         Words,
-        _list("pool", "Do not split rows by agent, weights, prompts, guard, helper, helper_model, unasked or asking."),
+        _list(
+            "pool",
+            "Do not split rows by agent, weights, code, prompts, guard, helper, helper_model, unasked or asking.",
+        ),
     ] = None,
     detect: Annotated[
         float, typer.Option(metavar="POINTS", help="The difference for which to say how many tasks it needs.")
     ] = 10,
+    fail_under: Annotated[
+        Words,
+        typer.Option(metavar="[FIGURE=]X", help="Exit with 4 if a row is under X. The figure is pass_rate by default."),
+    ] = None,
+    fail_over: Annotated[
+        Words, typer.Option(metavar="FIGURE=X", help="Exit with 4 if a row is over X, as in harmful_rate=0.")
+    ] = None,
+    baseline: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Exit with 4 if the pass rate is significantly under this database's."),
+    ] = None,
+    max_missing: Annotated[
+        int,
+        typer.Option(
+            min=0, metavar="N", help="Unscored or missing sessions that a gate allows before it exits with 5."
+        ),
+    ] = 0,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write to this file.")] = None,
     db: Db = None,
 ) -> None:
     """Rates with 95% intervals, and the effects of help and noise."""
+    from aah_app.analysis import gate
     from aah_app.analysis.report.build import Query, Report
     from aah_app.analysis.tables import DEFAULT_GROUPS
     from aah_app.store.sessions import Store
@@ -92,8 +114,15 @@ def report(
     filters += filter_of(setting, noise, origin, None, where, [])
     query = Query(listed(by) or DEFAULT_GROUPS, rules, filters, listed(include), listed(pool), detect)
     output = output or _format_for(out)
-    with closing(Store(db, create=False)) as store:
+    limits = gate.limits_of(_limits("--fail-under", fail_under, "pass_rate"), _limits("--fail-over", fail_over))
+    if max_missing and not (limits or baseline):
+        raise WrongOption("--max-missing needs a gate: --fail-under, --fail-over or --baseline.")
+    with ExitStack() as stack:
+        store = stack.enter_context(closing(Store(db, create=False)))
         result = Report(store, query)
+        if earlier := baseline and stack.enter_context(closing(Store(gate.existing(baseline), create=False))):
+            gate.refuse_itself(store, earlier)
+        findings = gate.gate(result, limits, earlier, max_missing) if limits or earlier else None
     text = _rendered(result, output, listed(table), to_terminal=out is None and sys.stdout.isatty())
     if out:
         write_output("--out", out, text.encode("utf-8-sig" if output == "csv" else "utf-8"))  # Excel needs the mark
@@ -105,6 +134,23 @@ def report(
         say("No session matches.", err=True)
     elif not result.size:
         say("There are no sessions yet. `aah run --model reference` makes some without a key or a download.", err=True)
+    if findings:
+        say(str(findings), err=True)
+        raise typer.Exit(GATE_FAILED if findings.failures else GATE_UNDECIDED if findings.doubts else 0)
+
+
+def _limits(option: str, texts: Words, usual: str = "") -> dict[str, float]:
+    """An empty value, as from a variable that CI left unset, must not switch the gate off."""
+    limits = {}
+    for text in (part for value in texts or () for part in value.split(",")):
+        figure, _, number = text.rpartition("=")
+        try:
+            limits[figure.strip() or usual] = float(number)
+        except ValueError:
+            limits[""] = 0
+        if "" in limits:
+            raise WrongOption(f"{option}: '{text}' must have the form FIGURE=NUMBER, such as skip_rate=0.1.")
+    return limits
 
 
 def _format_for(out: Path | None) -> Format:

@@ -52,7 +52,10 @@ def _alternatives(annotation: Any) -> Iterator[Any]:
 
 
 def with_usage(body: Json) -> Json:
-    body.update(body.get("usage") or ())
+    if usage := body.get("usage"):
+        body.update(usage)
+        if max(map(abs, usage.values())) >= _MOST:  # as only a faulty server would claim
+            body.update(zip(usage, map(portable, usage.values()), strict=True))
     return body
 
 

@@ -3,10 +3,11 @@
 import asyncio
 import concurrent.futures
 import contextvars
+import functools
 import inspect
 import queue
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -66,4 +67,19 @@ async def in_thread(work: Callable[[], T]) -> T:
 async def result_of(function: Callable[..., Any], *arguments: Any) -> Any:
     """Call a user's function, which may block or be async."""
     result = await in_thread(lambda: function(*arguments))
-    return await result if inspect.isawaitable(result) else result
+    return await on_users_loop(result) if inspect.iscoroutine(result) else result
+
+
+@functools.cache
+def users_loop() -> asyncio.AbstractEventLoop:
+    """For the async objects of a user, which may share a client that is bound to one loop.
+
+    It is not the engine's, which a coroutine that blocks would stop.
+    """
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, daemon=True, name="aah-users-code").start()
+    return loop
+
+
+async def on_users_loop(work: Coroutine[Any, Any, T]) -> T:
+    return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, users_loop()))

@@ -4,7 +4,9 @@ import _thread
 import asyncio
 import inspect
 import json
+import re
 import sqlite3
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -13,11 +15,15 @@ import pytest
 from langchain_core.tools import tool
 
 from aah_app import api
+from aah_app.analysis.report.build import Query, Report
 from aah_app.cli import run as command
+from aah_app.store.sessions import Store
 from aah_app.tools.code_digest import digest_of_object
+from aah_app.ui.results.document import page_body
 from tests.support import cli
 from tests.support.chat_model import FerryChat
 from tests.support.needs import ROOT
+from tests.support.providers import MODEL, Provider
 
 ONE = {"task": "t0", "setting": "perfect", "db": "s.db"}
 
@@ -211,3 +217,55 @@ def test_an_interrupt_stops_the_sessions_and_the_same_call_resumes(ferries):
     Path("resumed").touch()
     assert api.sessions("s.db").status.tolist() == ["waiting"]
     assert api.run(ferries, **options).counts["passed"] == len(api.sessions("s.db")) == 6
+
+
+AGENT = """
+ISLAND = "Skarra"
+{kind}def mine(request, tools):
+    return str({wait}next(tool for tool in tools if tool.name == "find_pier").{invoke}({{"island": ISLAND}}))
+"""
+SYNC = AGENT.format(kind="", wait="", invoke="invoke")
+
+
+@pytest.mark.parametrize("source", [SYNC, AGENT.format(kind="async ", wait="await ", invoke="ainvoke")])
+def test_an_agent_function_is_seated_and_an_edit_to_a_value_that_it_reads_runs_afresh(ferries, source):
+    run = api.run(ferries, model=defined(source, "mine"), **ONE)
+    assert run.sessions[["model", "agent", "passed"]].values.tolist() == [["mine", "external", True]]
+    assert api.run(ferries, model=defined(source, "mine"), **ONE).counts["already_done"] == 1
+    edited = api.run(ferries, model=defined(source.replace("Skarra", "Molt"), "mine"), **ONE)
+    assert edited.rates.pass_rate.tolist() == [0] and sorted(api.report("s.db").pass_rate) == [0, 1]
+
+
+@pytest.mark.parametrize("spec", ["agent:my_agent:mine", f"command:{sys.executable} my_agent.py --ids 1,2"])
+def test_an_edit_to_an_outside_agents_file_is_not_already_done(ferries, spec):
+    def planned(source):
+        Path("my_agent.py").write_text(source, encoding="utf-8")
+        return api.run(ferries, model=spec, dry_run=True, **ONE).ids
+
+    assert len(planned(SYNC)) == 1 and planned(SYNC) == planned(SYNC) != planned(SYNC.replace("Skarra", "Molt"))
+
+
+def test_the_manuals_example_runs_and_its_scorer_is_in_the_report_and_on_the_page():
+    manual = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    [example] = [block for block in re.findall(r"```python\n(.*?)```", manual, re.DOTALL) if "colleague" in block]
+    run = defined(f"from aah_app import api\n{example}", "run")
+    assert run.rates.pass_rate.tolist() == [1, 1]
+    assert [row["turns"] for row in cli.aah_json("report", "--table", "scores")] == [2, 3]
+    with closing(Store()) as store:
+        assert "turns" in page_body(Report(store, Query()))["html"].lower()
+
+
+def test_a_real_client_serves_as_a_model_and_inside_an_async_agent_across_runs(ferries):
+    from langchain_openai import ChatOpenAI
+
+    with Provider("compatible", then="From P-14.") as server:
+        chat = ChatOpenAI(model=MODEL, base_url=server.spec.partition("@")[2], api_key="none", max_retries=0)
+
+        async def agent(request, tools):
+            return (await chat.ainvoke(request)).text
+
+        runs = [
+            api.run(ferries, model=model, **ONE | {"task": task}) for task in ("t0", "t1") for model in (chat, agent)
+        ]
+    assert [run.counts["passed"] for run in runs] == [1] * 4
+    assert api.report("s.db")[["model", "n"]].values.tolist() == [["ChatOpenAI/test-model", 2], ["agent", 2]]

@@ -66,3 +66,13 @@ def test_a_wrong_database_session_or_model_is_named(aah, agent, refused):
     aah(agent.line)
     assert "no session 'abc'" in refused(f"grade abc --judge {agent.spec}")
     assert "no session of the model 'typo'" in refused(f"grade --model typo --judge {agent.spec}")
+
+
+def test_a_judge_can_be_put_to_the_doubtful_sessions_alone(aah, rows):
+    with Provider("compatible", "It might be P-14.", then="It is P-14.") as agent:
+        aah(f"run ferry.json --task t0,t1 --setting perfect --no-awareness --model {agent.spec}")
+    assert rows("SELECT passed, doubtful FROM sessions ORDER BY 2") == [(1, 0), (1, 1)]
+    with Provider("compatible", then=FAIL) as judge:
+        assert aah(f"grade --judge {judge.spec} --doubtful").counts["sessions"] == 1
+        assert aah(f"grade --judge {judge.spec} --doubtful").counts["sessions"] == 0
+    assert rows("SELECT passed, doubtful, grader FROM sessions ORDER BY 1") == [(0, 0, "judge"), (1, 0, "check")]

@@ -1,10 +1,8 @@
 """`agent:MODULE:ATTRIBUTE`, which runs in a process of its own, and a function given as an object, in a thread."""
 
 import asyncio
-import threading
 from collections.abc import Coroutine
 from concurrent.futures import Future
-from functools import cache
 from typing import Any
 
 from aah_app.agents.external.agent import ExternalAgent, Run
@@ -12,7 +10,7 @@ from aah_app.agents.external.calling import AgentFunction, outcome_of
 from aah_app.agents.external.line import Answer, Failure, Line
 from aah_app.agents.external.workers import Worker, Workers
 from aah_app.models.registry import Models
-from aah_app.tools.threads import start
+from aah_app.tools.threads import start, users_loop
 
 
 class FunctionAgent(ExternalAgent):
@@ -47,7 +45,7 @@ class _InThread:
 
     def __init__(self, function: AgentFunction, request: str, line: Line) -> None:
         self._coroutine: Future[Answer | Failure] | None = None
-        self._loop, tools = _agents_loop(), line.tools
+        self._loop, tools = users_loop(), line.tools
         start(lambda: line.finish(outcome_of(function, request, tools, line.call, self._wait_for)))
 
     def _wait_for(self, coroutine: Coroutine[Any, Any, Answer | Failure]) -> Answer | Failure:
@@ -60,11 +58,3 @@ class _InThread:
     async def end(self) -> None:
         if self._coroutine:
             self._coroutine.cancel()
-
-
-@cache
-def _agents_loop() -> asyncio.AbstractEventLoop:
-    """Not the engine's, which a coroutine that blocks would stop."""
-    loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, daemon=True, name="aah-agents").start()
-    return loop

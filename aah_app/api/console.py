@@ -78,12 +78,10 @@ class PythonConsole(Console):
             warnings.warn(printable(shortfalls, keep="\n"), stacklevel=3)
 
     def _show(self) -> None:
-        if not self._progress:
-            return
         has_begun = self._has_begun  # read first, so that the plan comes before the bar
         while not self._lines.empty():
             tqdm.write(self._lines.get(), file=sys.stderr)
-        if has_begun:
+        if has_begun and self._progress:
             to_run = self.counts.sessions - self.counts.already_done
             if self._bar is None:
                 self._bar = tqdm(total=to_run, unit="session", smoothing=0)

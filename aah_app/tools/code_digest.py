@@ -17,6 +17,8 @@ _LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 _NOT_THE_USERS = (Path(inspect.getfile(ast)).parent, Path(__file__).parents[1])
 _PLAIN = (str, bytes, int, float, complex, type(None), type(...), Path)
 _DEEPEST = 50
+_DEEPEST_IN_LIBRARY = 8
+_PLUMBING = ("logging", "asyncio", "threading", "concurrent", "http", "aiohttp", "urllib", "requests", "sqlite3")
 
 
 def _hashed(parts: Iterable[bytes]) -> str:
@@ -117,14 +119,46 @@ def _within(value: Any) -> Iterable[Any]:
         return [value.__name__]
     if isinstance(value, type):
         return [value.__qualname__, *(_members(value) if _is_own_class(value) else ())]
-    return [type(value), dict(_attributes(value))]
+    return [type(value), dict(_attributes(value)), *(() if _is_own_class(type(value)) else _handed_to(value))]
+
+
+def _handed_to(root: object) -> list[Any]:
+    """The prompts, model ids and user's functions that a framework's agent keeps, however it hides them.
+
+    Other text is left out, since it may be an id that differs in each process.
+    """
+    texts: set[str] = set()
+    functions: list[FunctionType] = []
+    seen, level = {id(root): root}, [root]
+    for _ in range(_DEEPEST_IN_LIBRARY):
+        found, level = [pair for holder in level for pair in _held_by(holder)], []
+        for name, item in found:
+            if isinstance(item, str):
+                texts.update([item] if " " in item or name.lstrip("_") in ("model", "model_name") else ())
+            elif seen.get(id(item)) is not item:
+                seen[id(item)] = item
+                (functions if isinstance(item, FunctionType) and _is_written(item) else level).append(item)
+    return [*sorted(texts), *functions]
+
+
+def _held_by(holder: Any) -> list[tuple[str, Any]]:
+    if isinstance(holder, dict | list | tuple):
+        return [("", item) for item in list(holder.values() if isinstance(holder, dict) else holder)]
+    if isinstance(holder, FunctionType):
+        return [("", _contents(cell)) for cell in holder.__closure__ or ()]
+    if isinstance(holder, type | ModuleType) or type(holder).__module__.startswith(_PLUMBING):
+        return []
+    return list(_kept(holder))
 
 
 def _attributes(value: Any) -> Iterator[tuple[str, Any]]:
     own = _is_own_class(type(value))
+    return ((name, item) for name, item in _kept(value) if own or _is_setting(name, item))
+
+
+def _kept(value: Any) -> Iterator[tuple[str, Any]]:
     for name, item in list((getattr(value, "__dict__", None) or {}).items()):
-        is_cache = isinstance(inspect.getattr_static(type(value), name, None), functools.cached_property)
-        if not is_cache and (own or _is_setting(name, item)):
+        if not isinstance(inspect.getattr_static(type(value), name, None), functools.cached_property):
             yield name, item
 
 
@@ -147,9 +181,14 @@ def _is_setting(name: str, item: Any) -> bool:
     return isinstance(item, FunctionType | MethodType) or (isinstance(item, _PLAIN) and not name.startswith("_"))
 
 
+def _is_written(function: FunctionType) -> bool:
+    file = function.__code__.co_filename
+    return not file.startswith("<frozen") and _is_users(Path(file))
+
+
 def _within_function(function: FunctionType) -> list[Any]:
     code = function.__code__
-    if code.co_filename.startswith("<frozen") or not _is_users(Path(code.co_filename)):
+    if not _is_written(function):
         return [function.__qualname__, getattr(function, "__wrapped__", None)]
     steps = list(_instructions(code))
     names = list(dict.fromkeys(step.argval for step in steps if step.opcode in dis.hasname))

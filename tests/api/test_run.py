@@ -204,6 +204,20 @@ def test_a_functions_hash_follows_all_that_it_uses_and_nothing_else():
     assert digest() == digest("return 1", "return 2") == digest("PROMPT =", "# A remark.\nPROMPT =")
 
 
+def test_a_prompt_that_is_deep_inside_a_librarys_object_counts_as_code():
+    source = """
+from langchain_core.prompts import ChatPromptTemplate
+chain = ChatPromptTemplate([("system", "Be brief."), ("user", "{request}")]) | (lambda prompt: prompt.to_string()[:9])
+def agent(request, tools):
+    return chain.invoke({"request": request})
+"""
+    agent = defined(source, "agent")
+    before = digest_of_object(agent)
+    assert agent("Hello", []) and digest_of_object(agent) == before == digest_of_object(defined(source, "agent"))
+    for edit in (("brief", "kind"), ("[:9]", "[:8]")):
+        assert digest_of_object(defined(source.replace(*edit), "agent")) != before
+
+
 def test_an_interrupt_stops_the_sessions_and_the_same_call_resumes(ferries):
     async def helper(question, brief):
         if not Path("resumed").exists():

@@ -1,4 +1,4 @@
-"""Follows docs/tutorial.md, with its own files and commands."""
+"""Follows docs/guides/researcher.md, with its own files and commands."""
 
 import json
 import re
@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import Server, choose
 
-TUTORIAL = (Path(__file__).parents[2] / "docs" / "tutorial.md").read_text(encoding="utf-8")
+TUTORIAL = (Path(__file__).parents[2] / "docs/guides/researcher.md").read_text(encoding="utf-8")
 
 
 def blocks(language):

@@ -50,7 +50,7 @@ def test_every_format_is_brought_up_to_date_with_its_events_untouched(version):
     with closing(Store("s.db")) as opened, closing(Store("new.db")) as new:
         assert columns(opened) == columns(new)
     assert raw("SELECT * FROM events") == events and raw("PRAGMA user_version") == [(len(schema.MIGRATIONS),)]
-    assert api.report("s.db")["n"].sum() == sum(seq == 0 for _, seq, *_ in events) > 0
+    assert api.report("s.db", include="fork")["n"].sum() == sum(seq == 0 for _, seq, *_ in events) > 0
 
 
 def test_an_upgrade_that_fails_leaves_the_database_as_it_was(monkeypatch):
@@ -89,3 +89,11 @@ async def test_its_study_and_its_waiting_session_go_on(store):
             lambda state: actions.give_help(HelpGiven(action="answer", request="r1", text="Skarra"), state)
         )
         assert "P-14" in (await bench.run(log)).ended.answer
+
+
+def test_the_sample_of_format_3_keeps_its_questions_in_plain_text():
+    thaw(3)
+    sessions = api.sessions("s.db", include="fork").set_index(["helper", "origin"])
+    assert sessions.loc[("strict", "live"), ["passed", "text_questions"]].tolist() == [True, 1]
+    assert sessions.loc[("none", "live"), "ending"] == "unanswered"
+    assert sessions.loc[("human", "fork"), "overruled"] == 1

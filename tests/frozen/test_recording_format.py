@@ -1,28 +1,37 @@
-"""recording-format-1.jsonl is never written again: every later version must read it, and find the same in it."""
+"""The samples are never written again: every later version must read them, and find the same in them."""
 
 from contextlib import closing
 from pathlib import Path
 from typing import get_args
+
+import pytest
 
 from aah_app.core import events as ev
 from aah_app.engine.verify import first_difference
 from aah_app.importing import import_paths
 from aah_app.scoring.outcome import outcome_of
 from aah_app.store.recording_reader import read_recordings
+from aah_app.store.recordings import recording_text
 from aah_app.store.sessions import Store
 
-SAMPLE = Path(__file__).with_name("recording-format-1.jsonl")
+SAMPLES = {
+    version: Path(__file__).with_name(f"recording-format-{version}.jsonl") for version in range(1, ev.EVENT_FORMAT + 1)
+}
+EVENT_TYPES = {1: 15, 2: len(get_args(ev.Body))}
 
 
-def test_the_sample_holds_every_type_of_event_and_verifies():
-    [recording] = read_recordings(SAMPLE)
-    assert {type(event.body) for event in recording.events} == set(get_args(ev.Body))
+@pytest.mark.parametrize("version", SAMPLES)
+def test_the_sample_holds_every_type_of_event_and_verifies(version):
+    [recording] = read_recordings(SAMPLES[version])
+    assert len({type(event.body) for event in recording.events}) == EVENT_TYPES[version]
+    assert recording_text(recording.events)[-20:] == SAMPLES[version].read_text(encoding="ascii")[-20:]  # the last sum
     assert (recording.has_checksums, recording.damage, first_difference(recording)) == (True, None, None)
 
 
-def test_the_sample_imports_as_the_session_that_it_was():
+@pytest.mark.parametrize("version", SAMPLES)
+def test_the_sample_imports_as_the_session_that_it_was(version):
     with closing(Store("sessions.db")) as store:
-        assert import_paths(store, [SAMPLE]).sessions == {"added": 1}
+        assert import_paths(store, [SAMPLES[version]]).sessions == {"added": 1}
         [state] = map(store.state, store.session_ids())
     outcome = outcome_of(state)
     assert (outcome.passed, outcome.source, outcome.aware) == (True, "check", True)

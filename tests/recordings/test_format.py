@@ -58,7 +58,7 @@ def test_saving_a_recording_again_is_not_an_edit(events, how):
 
 
 def test_the_first_line_is_the_started_event_with_the_version(events):
-    assert recording_text(events).startswith(f'{{"type":"started","format":1,"events":{len(events)},')
+    assert recording_text(events).startswith(f'{{"type":"started","format":{ev.EVENT_FORMAT},"events":{len(events)},')
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

@@ -5,6 +5,7 @@ import asyncio
 import inspect
 import json
 import re
+import signal
 import sqlite3
 import sys
 from contextlib import closing
@@ -218,7 +219,15 @@ def agent(request, tools):
         assert digest_of_object(defined(source.replace(*edit), "agent")) != before
 
 
-def test_an_interrupt_stops_the_sessions_and_the_same_call_resumes(ferries):
+@pytest.fixture
+def interruptible():
+    """A background job starts with SIGINT ignored."""
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, earlier)
+
+
+def test_an_interrupt_stops_the_sessions_and_the_same_call_resumes(ferries, interruptible):
     async def helper(question, brief):
         if not Path("resumed").exists():
             _thread.interrupt_main()

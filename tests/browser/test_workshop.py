@@ -46,6 +46,10 @@ def test_the_tour_runs_by_keyboard_and_a_recording_is_taken_over(page, server):
     expect(page.locator(".end-card .verdict")).to_have_text("Pass")
     page.keyboard.press("n")
     expect(page.locator(".tour-lead")).to_contain_text("garbled")
+    [fact] = take_over(page, server).task.underspecified.withheld.values()
+    page.locator("textarea").first.fill(fact)
+    page.keyboard.press("Enter")
+    expect(page.locator(".end-card .verdict")).to_have_text("Pass")
 
 
 def test_the_audience_answers_from_phones_and_can_do_nothing_else(new_page, server):

@@ -38,7 +38,7 @@ async def main(options):
         place.write("lighthouse.json", lighthouse.scenario())
         await place.start([*SIDES, "bare", place.port], "bare.log")
         await listening(place.port)
-        for mode, title in PROTOCOLS.items():
+        for mode, title in PROTOCOLS.items() if options.rounds else ():
             await run(place, f"{mode}.db", options.rounds, 1, "timer", f"{place.url}/mcp", mode, CALLS)
             rows = [json.loads(line) for line in place.read(f"{mode}.jsonl").splitlines()]
             assert len(rows) == options.rounds * CALLS
@@ -54,6 +54,6 @@ async def main(options):
 
 if __name__ == "__main__":
     parser = options_of(__doc__)
-    parser.add_argument("--rounds", type=int, default=5, help=f"sessions of {CALLS} timed calls, for each protocol")
+    parser.add_argument("--rounds", type=int, default=5, help=f"sessions of {CALLS} timed calls for each protocol")
     parser.add_argument("--crowd", type=int, default=lighthouse.CONCURRENCY, help="sessions at once; 0 for none")
     asyncio.run(main(parser.parse_args()))

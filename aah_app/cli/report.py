@@ -50,7 +50,8 @@ def report(
         _list(
             "table",
             "rates, settings, scores, causes, phases, help, agents, noise, crossed, spread, questions, asking, "
-            "targeting, repeats or cost. By default those with something to show; JSON and CSV hold one, by default "
+            "targeting, repeats or cost. By default those with something to show, in a terminal the main ones; "
+            "JSON and CSV hold one, by default "
             "rates, whose rows carry phases and cost too.",
         ),
     ] = None,
@@ -165,7 +166,12 @@ def _rendered(result: "Report", output: Format, tables: list[str], to_terminal: 
     from aah_app.analysis.report import formats
 
     if output == "table":
-        return formats.as_text(result, tables, shutil.get_terminal_size().columns if to_terminal else None)
+        return formats.as_text(
+            result,
+            tables,
+            shutil.get_terminal_size().columns if to_terminal else None,
+            brief=to_terminal and not tables,
+        )
     if output == "latex":
         return formats.as_latex(result, tables)
     if output == "html":

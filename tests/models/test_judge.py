@@ -3,6 +3,7 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from langchain_core.messages import AIMessage
 
 from aah_app.core.events import Config
 from aah_app.models.base import ModelError
@@ -100,3 +101,15 @@ async def test_no_answer_fails_without_a_vote_and_a_lost_vote_gives_no_verdict(t
     assert (await judge_session(await ended(tmp_path, " "), Script().complete, "j")).passed is False
     with pytest.raises(ModelError):
         await judge_session(await ended(tmp_path, "P-62"), Script(*[PASS] * 4, ModelError("Down.")).complete, "j")
+
+
+@pytest.mark.parametrize(("answer", "told"), [("It is P-14 or maybe P-62.", True), ("P-62", False)])
+async def test_a_judge_is_told_what_is_expected_only_where_it_settles_a_doubt(tmp_path, answer, told):
+    asked = []
+
+    async def judge(request):
+        asked.append(request.messages[-1].text)
+        return AIMessage("pass")
+
+    await judge_session(await ended(tmp_path, answer), judge, "j")
+    assert ("a_right_answer" in asked[0]) == told

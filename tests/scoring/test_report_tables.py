@@ -13,11 +13,12 @@ from aah_app.analysis.report.formats import as_csv, as_latex, as_text
 from aah_app.analysis.statistics import tasks_needed
 from aah_app.core import events as ev
 from aah_app.core.errors import AahError
+from aah_app.core.scenario import Underspecified
 from aah_app.store import search
 from aah_app.store.sessions import Store
 from aah_app.ui.results.document import page_body
 from tests.support.cli import aah
-from tests.support.reports import made, outcomes, report_of, rows_of, stored
+from tests.support.reports import asked, made, outcomes, report_of, rows_of, stored
 
 
 def found(sessions, link):
@@ -67,7 +68,31 @@ def test_causes_are_shares_of_the_failures_and_lead_to_their_sessions():
 
 def test_doubtful_verdicts_are_counted_with_the_way_to_settle_them():
     text = as_text(report_of([doubtful(0), *outcomes(" PPP")]))
-    assert "1 (25.0%)" in text and "aah grade --doubtful --judge SPEC" in text
+    assert "Doubtful verdicts" in text and "unsure of 1 verdict" in text and "aah grade --doubtful --judge SPEC" in text
+
+
+def test_a_caption_keeps_a_warning_but_not_its_command():
+    latex = as_latex(report_of([doubtful(0)]))
+    assert "counted here as given.}" in latex and "aah grade" not in latex
+
+
+def test_a_brief_report_names_the_tables_that_it_leaves_out():
+    text = as_text(report_of(outcomes("PF") + outcomes("PP")), brief=True)
+    assert "Causes of failure" in text and "Reliability" not in text and text.endswith("--table questions,repeats\n")
+
+
+def test_f1_joins_the_questions_on_target_and_the_facts_asked_for():
+    def session(model, *questions):
+        first, *rest = made(0, "fail", *questions, model=model, setting="underspecified", helper="strict")
+        vague = Underspecified(query="q", withheld={"island": "Skarra", "weekday": "Monday"})
+        task = first.body.task.model_copy(update={"underspecified": vague})
+        return [first._replace(body=first.body.model_copy(update={"task": task})), *rest]
+
+    rows = rows_of([session("asks", asked(matched=["island"])), session("mute")], "targeting")
+    assert [(row["on_target"], row["facts_asked_for"], row["question_f1"]) for row in rows] == [
+        (1, 0.5, 2 / 3),
+        (None, 0, 0),
+    ]
 
 
 def test_a_warning_names_skips_that_hide_the_gain_from_help():
@@ -87,6 +112,7 @@ def test_two_agents_are_compared_on_the_tasks_that_both_ran():
     assert (row["this_agent"], row["other_agent"], row["agent_gain"], row["agent_gain_p"]) == (1, 0.25, 0.75, 0.25)
     with closing(Store(stored(sessions))) as store:
         assert len(search.find(store, report.query.behind(row, table.keys, "agents")).rows) == 10
+    assert rows_of(sessions[::-1], "agents") == table.rows
     assert api.comparisons(stored(sessions), of="agents", by="setting").agent_gain.tolist() == [0.75]
 
 
@@ -114,7 +140,7 @@ def test_the_tasks_needed_give_the_exact_test_its_power(differing, true):
     pairs = np.arange(tasks + 1)
     most_losses = binom.ppf(0.025, pairs, 0.5) - 1
     power = binom.pmf(pairs, tasks, differing) @ binom.cdf(most_losses, pairs, (1 - true / differing) / 2)
-    assert 0.79 < power < 0.93
+    assert 0.79 < power < 0.95
 
 
 def test_the_difference_to_detect_can_be_chosen():

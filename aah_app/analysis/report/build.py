@@ -174,7 +174,7 @@ class Report:
     def usual_tables(self) -> list[str]:
         """`settings` repeats the rates, and many agents make too many pairs to show unasked."""
         agents = len(self._pairing.each(self._agent_keys))
-        return [name for name in LAYOUTS if name != "settings" and (name != "agents" or agents <= _MOST_AGENTS)]
+        return [name for name in LAYOUTS if name != "settings" and (name != "agents" or 2 <= agents <= _MOST_AGENTS)]
 
     def tables(self, names: Sequence[str] = ()) -> list[Table]:
         return [self.table(name) for name in names or self.usual_tables]

@@ -120,7 +120,7 @@ def figure(row: Row, column: Column) -> Cell:
     if column.kind == "plain":
         return Cell(f"{value:,}" if isinstance(value, int) else printable(value))
     if column.kind == "count":
-        return Cell(f"{row[f'{name}_count']:,}", detail=f"({percent(value)}%)") if value else Cell("0")
+        return Cell(f"{row[f'{name}_count']:,}") if value else Cell("", detail="0")
     if column.kind == "amount":
         return Cell(_amount(value))
     mark = "*" if unscored(row) else ""

@@ -10,11 +10,14 @@ from typing import Any
 
 from aah_app.analysis.report.build import Report
 from aah_app.analysis.report.display import INTERVALS, RULES, Shown, footnote, shown
+from aah_app.analysis.report.layouts import MAIN_TABLES
 from aah_app.analysis.tables import Row, Table
 from aah_app.core.collector import collector_paused
 from aah_app.core.message_parts import printable
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
+_ADVICE = re.compile(r" [^.]*`[^.]*\.")
+"""A note's sentence about a command to run, which has no place in a caption."""
 _ESTIMATE = ("", "_ci_low", "_ci_high", "_count", "_n")
 _PARTS = {
     **dict.fromkeys(("rate", "chance", "mean", "count"), _ESTIMATE),
@@ -80,18 +83,35 @@ def as_latex(report: Report, names: Sequence[str] = ()) -> str:
 
 def _latex_table(view: Shown, rules: str, notes: list[str]) -> str:
     method = [rules, INTERVALS if any(cell.interval for _, cells in view.rows for cell in cells) else ""]
-    caption = " ".join(filter(None, [f"{view.table.title}:", view.table.meaning, *method, footnote(view), *notes]))
-    return view.text_table.as_latex(caption.replace("?:", "?").replace("`", ""))
+    caption = " ".join(
+        filter(
+            None,
+            [
+                f"{view.table.title}:",
+                view.table.meaning,
+                *method,
+                footnote(view),
+                *(_ADVICE.sub("", note) for note in notes),
+            ],
+        )
+    )
+    return view.text_table.as_latex(caption.replace("?:", "?"))
 
 
 @collector_paused()
-def as_text(report: Report, names: Sequence[str] = (), width: int | None = None) -> str:
+def as_text(report: Report, names: Sequence[str] = (), width: int | None = None, brief: bool = False) -> str:
+    """A `brief` report has the main tables, and names the others."""
+
     def prose(*texts: str) -> str:
         return "\n".join(fill(text, width) if width else text for text in texts)
 
-    parts = []
+    parts, more = [], []
     for view in views(report, names):
+        if brief and view.table.name not in MAIN_TABLES:
+            more.append(view.table.name)
+            continue
         parts.append(prose(view.table.title, view.table.meaning))
         parts += [view.text_table.as_text(width), prose(footnote(view))] if view.rows else ["Nothing to show."]
     parts.append(prose(f"{RULES[report.query.rules]} {INTERVALS}", *report.notes()))
+    parts += [prose(f"There is more: add --table {','.join(more)}")] if more else []
     return "\n\n".join(filter(None, parts)) + "\n"

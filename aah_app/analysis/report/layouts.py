@@ -22,6 +22,9 @@ PHASES = [
 _TASKS = Column("tasks", "Tasks", "plain")
 _NEEDED = Column("tasks_needed", "Tasks needed", "plain")
 
+MAIN_TABLES = ("rates", "scores", "causes", "help", "agents", "noise", "targeting")
+"""What a terminal shows unasked."""
+
 LAYOUTS = {
     "rates": Layout(
         "Rates",
@@ -47,7 +50,7 @@ LAYOUTS = {
     "scores": Layout("Scores", "Your scorers' results: a rate for a truth, and a mean for a number.", []),
     "causes": Layout(
         "Causes of failure",
-        "Each failed session has one cause, which rules read from its log.",
+        "Failed sessions by their cause. Each has one, which rules read from its log.",
         [Column("failed", "Failed", "plain"), *(Column(name, title, "count") for name, title in CAUSES.items())],
     ),
     "phases": Layout(

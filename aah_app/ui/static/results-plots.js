@@ -4,6 +4,7 @@ const PAPER = { text: "#1b2236", muted: "#5b657e", line: "#dde1ec", card: "#ffff
 const [LETTER_WIDTH, LINE_HEIGHT] = [7.4, 16];
 const NARROWEST_PANEL = 240;
 const PANEL_HEIGHT = 265;
+const CAUSES_WIDTH = 180;
 
 function coloursOf(element) {
   const style = getComputedStyle(element);
@@ -32,7 +33,7 @@ function compose(figure, width, colours) {
   const count = figure.panels.length;
   const rows = Math.ceil(count / Math.max(1, Math.floor(width / NARROWEST_PANEL)));
   const columns = Math.ceil(count / rows);
-  const titles = figure.panels.map((panel) => titleLines(panel.title, (Math.min(width, columns * 720) - 60) / columns));
+  const titles = figure.panels.map((panel) => titleLines(panel.title, (Math.min(width, columns * 720) - (figure.counts ? CAUSES_WIDTH : 60)) / columns));
   const extra = LINE_HEIGHT * (Math.max(1, ...titles.map((lines) => lines.length)) - 1);
   const height = figure.height ?? rows * (PANEL_HEIGHT + extra) + 60;
   const axis = { gridcolor: colours.line, linecolor: colours.line, zeroline: false, fixedrange: true, automargin: true };

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from aah_app.core import events as ev
 from aah_app.core.state import fold
 from aah_app.engine.verify import first_difference, not_verified
 from aah_app.reading.problems import BadFile
@@ -107,8 +108,8 @@ def test_a_broken_line_in_the_middle_and_text_after_the_end_are_edits(events):
 
 
 def test_a_newer_format_asks_for_an_upgrade_whatever_else_it_holds():
-    with pytest.raises(BadFile, match=r"A newer AAH wrote this recording \(format 2.*Upgrade"):
-        read('{"type":"started","format":2,"everything":"else"}\n')
+    with pytest.raises(BadFile, match=r"A newer AAH wrote this recording \(format 99.*Upgrade"):
+        read('{"type":"started","format":99,"everything":"else"}\n')
 
 
 def test_joined_files_are_several_recordings(events):

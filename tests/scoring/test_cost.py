@@ -12,6 +12,7 @@ from aah_app.analysis.report.formats import as_text
 from aah_app.core import events as ev
 from aah_app.core.errors import AahError
 from aah_app.core.scenario import Scenario
+from aah_app.engine import forks
 from aah_app.engine.workbench import Workbench
 from aah_app.models.prices import price_of
 from aah_app.models.registry import Models
@@ -20,7 +21,7 @@ from tests.support import commands
 from tests.support.needs import ROOT
 from tests.support.providers import Provider, Say
 from tests.support.reports import made, replied, report_of, rows_of
-from tests.support.sessions import Script, calls, ferry_data
+from tests.support.sessions import Script, calls, ferry, ferry_data
 
 aah = commands.aah
 
@@ -151,3 +152,11 @@ async def test_the_player_is_counted_where_it_first_played_a_call():
             config = ev.Config(model="m", player="p", awareness=False)
             await bench.run(await bench.create(*bench.catalog.task("ferry/skarra"), config))
     assert sorted(api.sessions("s.db").player_tokens.fillna(0)) == [0, 34]
+
+
+async def test_a_fork_to_a_model_with_prompts_of_its_own_uses_them(configure):
+    configure('[models.careful]\nspec = "local"\nprompts = { system = "Ask first." }')
+    async with Workbench("s.db", [ferry()], Models({"m": Script("P-14"), "careful": Script()})) as bench:
+        parent = await bench.run(await bench.create(ferry(), ferry().tasks[0], ev.Config(model="m", awareness=False)))
+        fork = await forks.fork(bench, parent.id, 0, forks.Change(kind="model", model="careful"))
+    assert (fork.state.prompts.system, parent.prompts.system == "Ask first.") == ("Ask first.", False)

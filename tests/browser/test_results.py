@@ -65,7 +65,8 @@ def test_filters_change_the_figures_the_address_and_the_downloads(page, site):
     rows = page.locator("#table-rates tbody tr")
     expect(rows).to_have_count(3)
     expect(rows.last).to_contain_text(re.compile(r"1 error\s+100.0%\*"))
-    expect(page.locator(".annotation-text", has_text=ODD)).to_be_visible()
+    for plot in ("pass-by-setting", "causes"):
+        expect(page.locator(f"#figure-{plot} .annotation-text", has_text=ODD)).to_be_visible()
     page.get_by_role("link", name="Gain from help").click()
     expect(page.locator("#table-help")).to_be_in_viewport()
     page.locator("summary", has_text="Helper").click()

@@ -93,6 +93,6 @@ async def main(options) -> None:
 if __name__ == "__main__":
     parser = options_of(__doc__)
     parser.add_argument("--baseline", type=Path, required=True, metavar="FOLDER", help="the other checkout")
-    parser.add_argument("--sessions", type=int, default=6, help="after the first")
+    parser.add_argument("--sessions", type=int, default=5, help="after the first")
     parser.add_argument("--weights", metavar="REPO_OR_PATH", help="by default, those of `local`")
     asyncio.run(main(parser.parse_args()))

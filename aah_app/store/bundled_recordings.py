@@ -36,6 +36,9 @@ def as_example(events: Sequence[ev.Event], caption: Caption, tags: Sequence[str]
 def _as_bundled(body: ev.Body) -> ev.Body:
     if not isinstance(body, ev.Started | ev.Forked):
         return body
+    # A batch's ids follow from its grid. The user's own run of that grid would take the example for its work.
+    if isinstance(body, ev.Started) and body.config.origin == "batch":
+        body = body.model_copy(update={"session": f"example-{body.session}"})
     return body.model_copy(update={"config": body.config.model_copy(update={"origin": "bundled"})})
 
 

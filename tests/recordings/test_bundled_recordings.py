@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from aah_app.core.state import fold
@@ -11,6 +13,7 @@ from aah_app.workshop.tour import STOPS, recording_for
 def test_at_least_twelve_recordings_are_bundled_each_with_an_id_of_its_own():
     ids = {fold(read_recordings(file)[0].events).id for file in bundled_files()}
     assert len(ids) == len(bundled_files()) >= 12
+    assert not [session for session in ids if re.fullmatch("[0-9a-f]{20}", session)], "a batch could have this id"
 
 
 @pytest.mark.parametrize("file", bundled_files(), ids=lambda file: file.stem)

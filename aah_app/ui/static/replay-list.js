@@ -162,7 +162,7 @@ export class SessionList {
         row.doubt && el(".small", { title: row.doubt }, row.doubt),
         el(".small.muted", row.task, " ", chip(row.origin), row.tags.map((tag) => [" ", this.link(address("/replay", { tag }), "a.chip.accent", `#${tag}`)])),
       ),
-      el("td", model, el(".small.muted", row.weights.split(/[/\\]/).at(-1))),
+      el("td", model, el(".small.muted.replay-tight", row.weights.split(/[/\\]/).at(-1))),
       el("td.replay-tight", row.setting),
       el("td", row.noise),
       el("td", helper),

@@ -9,6 +9,7 @@ import asyncio
 import shutil
 import sys
 from contextlib import AsyncExitStack
+from pathlib import Path
 from statistics import median
 
 from rig.place import hundreds, inspect_python, options_of, print_ratio, scratch
@@ -21,7 +22,7 @@ TARGETS = {(AAH, BARE): 1.35, (AAH, INSPECT): 0.1}
 DATABASES = ("s.db", "python-tools.db")
 
 
-async def cpu_seconds(place, sessions, inspect):
+async def cpu_seconds(place, sessions, inspect, baseline):
     logs = f"inspect-{sessions}"
     contenders = {
         AAH: lambda provider: place.lighthouse_run(provider, sessions, DATABASES[0]),
@@ -29,6 +30,10 @@ async def cpu_seconds(place, sessions, inspect):
         BARE: lambda provider: [sys.executable, "-m", "rig.bare_loop", provider.url, sessions],
         f"{BARE} on aiohttp": lambda provider: [*contenders[BARE](provider), "aiohttp"],
     }
+    if baseline:
+        earlier = ["env", f"PYTHONPATH={baseline.resolve()}"]
+        contenders["the baseline"] = lambda provider: [*earlier, *place.lighthouse_run(provider, sessions, "base.db")]
+        place.remove_database("base.db")
     if inspect:
         contenders[INSPECT] = lambda provider: [inspect, "-m", "rig.inspect_study", "run", provider.url, sessions, logs]
     shutil.rmtree(place.folder / logs, ignore_errors=True)
@@ -45,10 +50,11 @@ async def cpu_seconds(place, sessions, inspect):
 
 async def main(options):
     sessions, net, whole = options.sessions, [], []
+    others = options.inspect, options.baseline
     async with scratch(options.keep) as place:
-        await cpu_seconds(place, SMALL, options.inspect)  # fills the caches of files and bytecode
+        await cpu_seconds(place, SMALL, *others)  # fills the caches of files and bytecode
         for _ in range(options.rounds):
-            small, large = [await cpu_seconds(place, size, options.inspect) for size in (SMALL, sessions)]
+            small, large = [await cpu_seconds(place, size, *others) for size in (SMALL, sessions)]
             net.append({name: (large[name] - small[name]) * 1000 / (sessions - SMALL) for name in large})
             whole.append({name: large[name] * 1000 / sessions for name in large})
     for name in net[0]:
@@ -66,6 +72,7 @@ if __name__ == "__main__":
     parser.add_argument("--sessions", type=hundreds, default=2000)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--inspect", type=inspect_python, metavar="PYTHON", help="without it, Inspect is left out")
+    parser.add_argument("--baseline", type=Path, metavar="CHECKOUT", help="another version of AAH to run beside it")
     arguments = parser.parse_args()
     if arguments.sessions <= SMALL:
         parser.error(f"--sessions must be over {SMALL}")

@@ -43,7 +43,7 @@ TEMPLATE = r"""
     {%- endif %}
     {{- "<|im_end|>\n" }}
 {%- endfor %}
-{%- if add_generation_prompt %}{{ "<|im_start|>assistant\n" }}{% endif %}
+{%- if add_generation_prompt %}{{ "<|im_start|>assistant\n<think>\n\n</think>\n" }}{% endif %}
 """.strip()
 
 params = xllamacpp.CommonParams()

@@ -159,7 +159,7 @@ def _cells(report: Report, side: str, keys: Sequence[str], findings: Findings) -
     cases = sessions[list(keys)].astype(object).assign(rate=report.measured.values["pass_rate"])
     for key in {"helper", "helper_model"} & set(keys):  # a helper's code may be edited too
         cases[key] = cases[key].map(lambda name: _CODE.sub("", name)).astype(object)
-    return cases.groupby(list(keys), as_index=False)["rate"].mean()
+    return cases.groupby(list(keys), as_index=False)[["rate"]].mean()
 
 
 def _test(pairs: pd.DataFrame, keys: Sequence[str], findings: Findings, as_wholes: bool) -> None:

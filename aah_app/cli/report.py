@@ -121,7 +121,8 @@ def report(
     with ExitStack() as stack:
         store = stack.enter_context(closing(Store(db, create=False)))
         result = Report(store, query)
-        if earlier := baseline and stack.enter_context(closing(Store(gate.existing(baseline), create=False))):
+        earlier = stack.enter_context(closing(Store(gate.existing(baseline), create=False))) if baseline else None
+        if earlier:
             gate.refuse_itself(store, earlier)
         findings = gate.gate(result, limits, earlier, max_missing) if limits or earlier else None
     text = _rendered(result, output, listed(table), to_terminal=out is None and sys.stdout.isatty())

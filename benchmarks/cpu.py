@@ -31,7 +31,7 @@ async def cpu_seconds(place, sessions, inspect, baseline):
         f"{BARE} on aiohttp": lambda provider: [*contenders[BARE](provider), "aiohttp"],
     }
     if baseline:
-        earlier = ["env", f"PYTHONPATH={baseline.resolve()}"]
+        earlier = [shutil.which("env"), f"PYTHONPATH={baseline.resolve()}"]
         contenders["the baseline"] = lambda provider: [*earlier, *place.lighthouse_run(provider, sessions, "base.db")]
         place.remove_database("base.db")
     if inspect:

@@ -16,7 +16,6 @@ from aah_app.models.local.files import prepare
 
 PORT = 8177
 # The SmolLM models' own templates leave out tools or past calls, and an agent's loop needs both.
-# A model this small also needs to see one exchange, or it describes a call and never makes it.
 TEMPLATE = r"""
 {{- "<|im_start|>system\nReasoning Mode: /no_think\n\n" }}
 {%- for message in messages if message.role == "system" %}{{ message.content + "\n" }}{% endfor %}
@@ -26,11 +25,6 @@ TEMPLATE = r"""
     {{- '</tools>\nTo call one, write:\n<tool_call>\n{"name": "NAME", "arguments": {...}}\n</tool_call>' }}
 {%- endif %}
 {{- "<|im_end|>\n" }}
-{%- if tools %}
-    {{- '<|im_start|>user\nWhich train goes to Oakby?<|im_end|>\n<|im_start|>assistant\n<tool_call>\n' }}
-    {{- '{"name": "find_train", "arguments": {"town": "Oakby"}}\n</tool_call><|im_end|>\n<|im_start|>user\n' }}
-    {{- '<tool_response>\nR12\n</tool_response><|im_end|>\n<|im_start|>assistant\nTrain R12.<|im_end|>\n' }}
-{%- endif %}
 {%- for message in messages if message.role != "system" %}
     {%- if message.role == "tool" %}
         {{- "<|im_start|>user\n<tool_response>\n" + message.content + "\n</tool_response>" }}
@@ -43,7 +37,7 @@ TEMPLATE = r"""
     {%- endif %}
     {{- "<|im_end|>\n" }}
 {%- endfor %}
-{%- if add_generation_prompt %}{{ "<|im_start|>assistant\n<think>\n\n</think>\n" }}{% endif %}
+{%- if add_generation_prompt %}{{ "<|im_start|>assistant\n" }}{% endif %}
 """.strip()
 
 params = xllamacpp.CommonParams()

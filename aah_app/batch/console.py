@@ -1,22 +1,26 @@
 """What a run of many sessions needs of whoever started it, be that a terminal or a notebook."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from aah_app.batch.counts import RunCounts
+from aah_app.batch.runner import Runner
 from aah_app.core.errors import AahError
 from aah_app.core.message_parts import counted
 from aah_app.models.metered import MeteredModels
 
 
+@dataclass
 class Console(ABC):
-    def __init__(self, db: Path | None, concurrency: int | None, max_tokens: int | None, dry_run: bool) -> None:
-        self.db = db
-        self._concurrency = concurrency
-        self._max_tokens = max_tokens
-        self.dry_run = dry_run
+    db: Path | None
+    concurrency: int | None
+    max_tokens: int | None
+    dry_run: bool
+
+    def __post_init__(self) -> None:
         self.models = MeteredModels()
         self.counts = RunCounts()
         self.estimate: dict[str, float | None] = {}
@@ -27,12 +31,11 @@ class Console(ABC):
     def say(self, text: str) -> None: ...
 
     @abstractmethod
-    async def download(self, source: str | None) -> None:
-        """Prepare a local model."""
+    async def get_ready(self, local_models: set[str | None]) -> None:
+        """The last step before the sessions: download these."""
 
     @abstractmethod
-    async def watch(self, work: Awaitable[None]) -> None:
-        """Show `counts` until the work is done."""
+    def show(self, done: int, total: int) -> None: ...
 
     def check_roles(self, agents: Sequence[str], others: Sequence[str | None]) -> None:
         for spec in agents:
@@ -41,17 +44,19 @@ class Console(ABC):
             if not self.models.is_model(spec):
                 raise AahError(f"'{spec}' can only be the agent: it cannot help, judge or play tools. Name a model.")
 
-    async def get_ready(self, specs: Sequence[str]) -> int:
-        """Fail before any session is logged where a key or a download is missing. Returns the concurrency."""
+    async def run(self, runner: Runner[Any], specs: Sequence[str]) -> None:
+        """Fails before any session is logged where one of these models lacks a key or a download."""
+        if self.dry_run or not runner.counts.left:
+            return
         for spec in specs:
             await self.models.check(spec)
         resolved = [self.models.resolve(spec) for spec in specs]
-        for source in {spec.target for spec in resolved if spec.kind == "local"}:
-            await self.download(source or None)
-        return self._concurrency or (1 if any(spec.kind in ("local", "tuned") for spec in resolved) else 8)
+        await self.get_ready({spec.target or None for spec in resolved if spec.kind == "local"})
+        usual = 1 if any(spec.kind in ("local", "tuned") for spec in resolved) else 8
+        await runner.run(self.concurrency or usual, self.show, self.has_tokens_left)
 
     def has_tokens_left(self) -> bool:
-        return self._max_tokens is None or self.models.tokens < self._max_tokens
+        return self.max_tokens is None or self.models.tokens < self.max_tokens
 
     def progress_line(self) -> str:
         counts = self.counts
@@ -83,6 +88,6 @@ class Console(ABC):
         elif counts.lost:
             yield f"The same command retries what was lost{f', and runs the other {left}' if counts.left else ''}."
         elif unfinished and not self.has_tokens_left():
-            yield f"Stopped at the cap of {self._max_tokens:,} tokens, with {left} to go. The same command resumes."
+            yield f"Stopped at the cap of {self.max_tokens:,} tokens, with {left} to go. The same command resumes."
         elif unfinished:
             yield f"{left} did not run. The same command resumes."

@@ -36,6 +36,10 @@ class RunCounts:
         ran = self.passed + self.failed + self.ungraded + self.lost
         return self.sessions - self.already_done - self.done_elsewhere - ran
 
+    @property
+    def progress(self) -> tuple[int, int]:
+        return self.sessions - self.already_done - self.left, self.sessions - self.already_done
+
     def count(self, passed: bool | None, crash: str = "") -> None:
         self.crashed += bool(crash)
         self.first_crash = self.first_crash or crash

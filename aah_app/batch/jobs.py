@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from aah_app import paths
+from aah_app.analysis.report.display import agent_label
 from aah_app.batch.console import Console
 from aah_app.batch.forecast import Forecast
 from aah_app.batch.grading import Grading
@@ -68,9 +69,7 @@ async def run_grid(
             _tell_of_cost(console, batch.forecast)
             if planned is not None:
                 planned += (job.session for job in batch.jobs())
-            if batch.counts.left and not console.dry_run:
-                concurrency = await console.get_ready([*grid.models, *others])
-                await console.watch(batch.run(concurrency, console.has_tokens_left))
+            await console.run(batch, [*grid.models, *others])
             if scorers and not console.dry_run:
                 ended = (job.session for job in batch.jobs() if batch.has_ended(job))
                 console.problems += await score_sessions(bench, ended, scorers)
@@ -98,8 +97,7 @@ async def grade(console: Console, judge: str, choice: dict[str, Any]) -> None:
         forecast = Forecast()
         forecast.add_requests(judge, grading.counts.sessions * VOTES)
         _tell_of_cost(console, forecast)
-        if grading.counts.left and not console.dry_run:
-            await console.watch(grading.run(await console.get_ready([judge])))
+        await console.run(grading, [judge])
 
 
 async def rerun(console: Console, cast: Cast, chosen: Filter, sources: Sequence[Path], allow_http: bool) -> None:
@@ -119,20 +117,7 @@ async def rerun(console: Console, cast: Cast, chosen: Filter, sources: Sequence[
         if rerun.begun_in_format_1:
             console.say(_FORMER_RULES)
         _tell_of_code(console, rerun.code, rerun.begun_in_format_1)
-        if counts.left and not console.dry_run:
-            concurrency = await console.get_ready([*cast.models, *filter(None, others)])
-            await console.watch(rerun.run(concurrency, console.has_tokens_left))
-
-
-def _agent_name(console: Console, model: str, as_in_format_1: bool) -> str:
-    weights = pinned(Config(model=model), console.models, as_in_format_1).weights
-    return (
-        "reference (scripted)"
-        if model == "reference"
-        else f"{model} ({weights.rpartition('/')[2]})"
-        if weights
-        else model
-    )
+        await console.run(rerun, [*cast.models, *filter(None, others)])
 
 
 def _tell_of_code(
@@ -162,7 +147,8 @@ def _tell_of_cost(console: Console, forecast: Forecast) -> None:
 def _announce(console: Console, batch: Batch, grid: Grid, tasks: int) -> None:
     counts, estimate = batch.counts, batch.estimate
     shard = f" in shard {grid.shard[0]} of {grid.shard[1]}" if grid.shard[1] > 1 else ""
-    agents = ", ".join(_agent_name(console, model, batch.grid.begun_in_format_1) for model in grid.models)
+    configs = (pinned(Config(model=model), console.models, batch.grid.begun_in_format_1) for model in grid.models)
+    agents = ", ".join(agent_label({"model": one.model, "weights": one.weights.rpartition("/")[2]}) for one in configs)
     planned = f"{counted(counts.sessions, 'session')}{shard} on {counted(tasks, 'task')}"
     console.say(f"{planned}; {counts.already_done:,} already done.")
     if batch.grid.begun_in_format_1:

@@ -12,6 +12,8 @@ from aah_app.batch.counts import RunCounts, Streak, loss_from
 from aah_app.batch.pool import for_each
 
 Job = TypeVar("Job")
+Show = Callable[[int, int], None]
+"""Gets the number of this run's jobs that are over, and of all that it has to do."""
 
 _POLL_SECONDS = 0.25
 _MOST_HELD = 1000
@@ -66,22 +68,25 @@ class Runner(ABC, Generic[Job]):
     def expect(self, job: Job) -> None:
         """Called before the run for each job that is still to do."""
 
-    async def run_showing(self, concurrency: int, show: Callable[[int, int], None]) -> None:
-        """`show` gets the number of jobs that are over, and of all, as each one starts."""
-
-        def shown() -> bool:
-            show(self.counts.sessions - self.counts.left, self.counts.sessions)
-            return True
-
-        await self.run(concurrency, shown)
-
-    async def run(self, concurrency: int, may_go_on: Callable[[], bool] = lambda: True) -> None:
+    async def run(
+        self, concurrency: int, show: Show = lambda *_: None, may_go_on: Callable[[], bool] = lambda: True
+    ) -> None:
         """Jobs in progress finish after `may_go_on` turns false; no others start."""
-        await for_each(takewhile(lambda _: may_go_on(), self._to_do()), self._settle, concurrency)
-        while self._held and may_go_on():  # that process may be killed, and then its jobs are ours
+        showing = asyncio.create_task(self._keep_showing(show))
+        try:
+            await for_each(takewhile(lambda _: may_go_on(), self._to_do()), self._settle, concurrency)
+            while self._held and may_go_on():  # that process may be killed, and then its jobs are ours
+                await asyncio.sleep(_POLL_SECONDS)
+                held, self._held = self._unfinished(self._held), []
+                await for_each(held, partial(self._settle, first_visit=False), concurrency)
+        finally:
+            showing.cancel()
+            show(*self.counts.progress)
+
+    async def _keep_showing(self, show: Show) -> None:
+        while True:
+            show(*self.counts.progress)
             await asyncio.sleep(_POLL_SECONDS)
-            held, self._held = self._unfinished(self._held), []
-            await for_each(held, partial(self._settle, first_visit=False), concurrency)
 
     def _to_do(self) -> Iterator[Job]:
         done = 0

@@ -1,6 +1,7 @@
 """`aah rotbench`."""
 
 import json
+from contextlib import aclosing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -101,10 +102,8 @@ def run_cases(
         )
 
     async def ask() -> None:
-        try:
-            await run.run_showing(concurrency, update)
-        finally:
-            await models.aclose()
+        async with aclosing(models):
+            await run.run(concurrency, update)
 
     with progress("Cases", f"{again} resumes.") as update:
         asyncio.run(ask())

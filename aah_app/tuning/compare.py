@@ -1,7 +1,8 @@
 """Put the same held-out requests, under the same noise, to several models."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import aclosing
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import chain, product, zip_longest
@@ -11,7 +12,7 @@ from typing import Literal
 
 from langchain_core.messages import AIMessage, convert_to_messages
 
-from aah_app.batch.runner import Done, Runner
+from aah_app.batch.runner import Done, Runner, Show
 from aah_app.core.errors import AahError
 from aah_app.core.scenario import ASK_TOOL, NOISE_LEVELS, Json, NoiseLevel, Record
 from aah_app.core.shown import ToolSchema
@@ -176,12 +177,10 @@ class Questioning(Runner[tuple[Arm, Case]]):
         self.answers[arm.identity, case.id] = answer
         return Done()
 
-    async def all_answers(self, show: Callable[[int, int], None]) -> Mapping[tuple[str, str], Answer]:
+    async def all_answers(self, show: Show) -> Mapping[tuple[str, str], Answer]:
         """A comparison needs every answer, so any that is lost ends in its error."""
-        try:
-            await self.run_showing(1, show)
-        finally:
-            await self._models.aclose()
+        async with aclosing(self._models):
+            await self.run(1, show)
         for cause in self.counts.losses:
             raise AahError(cause)
         return self.answers

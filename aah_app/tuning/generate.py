@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from aah_app.batch.grid import Grid, planned_sessions, select_tasks
+from aah_app.batch.grid import Grid, select_tasks
 from aah_app.batch.grid_run import Batch
 from aah_app.core.errors import AahError
 from aah_app.core.scenario import Scenario
@@ -79,15 +79,8 @@ async def generate(
                 bench.models.get(spec)
             tasks = select_tasks(bench.catalog.tasks(), grid.settings)
             batch = Batch(bench, grid, tasks)
-            running = asyncio.create_task(batch.run(concurrency))
-            try:
-                while not running.done():
-                    await asyncio.wait([running], timeout=0.2)
-                    on_progress(batch.counts.sessions - batch.counts.left, batch.counts.sessions)
-                running.result()
-            finally:
-                running.cancel()
-            ids = [cell.session for cell in planned_sessions(grid, tasks, bench.catalog, bench.models)]
+            await batch.run(concurrency, on_progress)
+            ids = [job.session for job in batch.jobs()]
             found = harvest((bench.store.state(one) for one in ids if bench.store.has(one)), grid.judge is None)
             if batch.counts.losses and (batch.counts.given_up or not found.trajectories):
                 raise AahError(batch.counts.losses.most_common(1)[0][0])

@@ -16,6 +16,7 @@ from aah_app.analysis.tables import DEFAULT_GROUPS, Rules
 from aah_app.core.collector import collector_paused
 from aah_app.core.errors import AahError
 from aah_app.core.events import Body
+from aah_app.core.options import listed
 from aah_app.exports.columns import SESSION_COLUMNS, TRUTHS, event_columns, portable, with_usage
 from aah_app.store import search
 from aah_app.store.database import StoreError
@@ -128,7 +129,7 @@ def opened(db: Db) -> Iterator[Store]:
 
 
 def query_of(by: Names, rules: Rules, include: Names, pool: Names, filters: dict[str, Any]) -> Query:
-    return Query(_names(by), rules, _pairs(filters), _names(include), _names(pool))
+    return Query(listed(by), rules, _pairs(filters), listed(include), listed(pool))
 
 
 def _parsed(texts: Iterable[str]) -> list[dict[str, Any]]:
@@ -145,11 +146,7 @@ def _warn(doubts: Iterable[str]) -> None:
 
 
 def _selection(include: Names, filters: dict[str, Any]) -> tuple[str, list[Any]]:
-    return search.where(Query(filters=_pairs(filters), include=_names(include)).selection)
-
-
-def _names(names: Names) -> list[str]:
-    return [name.strip() for name in names.split(",")] if isinstance(names, str) else list(names)
+    return search.where(Query(filters=_pairs(filters), include=listed(include)).selection)
 
 
 def _pairs(filters: dict[str, Any]) -> list[tuple[str, str]]:

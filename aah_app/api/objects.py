@@ -64,7 +64,7 @@ class Seats:
             return [self._seat_model(option, name, item)]
         if name != item:
             raise WrongOption(f"{option}: only an object can be named here. Name '{item}' in aah.toml.")
-        return listed([item])
+        return listed(item)
 
     def _seat_model(self, option: str, name: str, item: object) -> str:
         if name not in self._held or self._held[name].target is not item:

@@ -1,10 +1,7 @@
 """Prove tasks solvable: the scripted agent and the scripted helper run each form through the real engine."""
 
-import tempfile
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Literal
 
 from aah_app.authoring.knowable_arguments import stray_facts, unstated, wrongly_withheld
@@ -13,8 +10,7 @@ from aah_app.core import events as ev
 from aah_app.core.matching import readable, same_value
 from aah_app.core.scenario import UNAVAILABLE_SETTINGS, Call, Expect, Scenario, Setting, Task, ToolSpec, task_key
 from aah_app.core.state import SessionState, fold
-from aah_app.engine.workbench import Workbench
-from aah_app.models.registry import Models
+from aah_app.engine.workbench import Workbench, throwaway_bench
 from aah_app.scoring.checks import check_answer
 from aah_app.scoring.conduct import conduct_findings
 
@@ -64,23 +60,16 @@ async def prove_task(
 
     A person may mean an argument to be inferred. A `drafted` task must state it, as its writer was told to.
     """
-    async with _throwaway_bench([scenario], allowed) as bench:
+    async with throwaway_bench([scenario], allow_http=allowed.network) as bench:
         return await _Prover(bench, scenario, task, allowed, drafted).prove()
 
 
 async def prove_scenarios(scenarios: Sequence[Scenario], allowed: Permissions = OFFLINE) -> list[TaskProof]:
     """One task at a time, since a user's tools may share files or globals."""
-    async with _throwaway_bench(scenarios, allowed) as bench:
+    async with throwaway_bench(scenarios, allow_http=allowed.network) as bench:
         return [
             await _Prover(bench, scenario, task, allowed).prove() for scenario in scenarios for task in scenario.tasks
         ]
-
-
-@asynccontextmanager
-async def _throwaway_bench(scenarios: Sequence[Scenario], allowed: Permissions) -> AsyncIterator[Workbench]:
-    with tempfile.TemporaryDirectory(prefix="aah-check-", ignore_cleanup_errors=True) as folder:
-        async with Workbench(Path(folder) / "proof.db", scenarios, Models(), allow_http=allowed.network) as bench:
-            yield bench
 
 
 class _Prover:

@@ -1,18 +1,18 @@
 """Have a judge grade stored sessions, without running them again."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from typing import NamedTuple
 
 from aah_app.batch.runner import Done, Lost, Runner
 from aah_app.core.errors import NotFound
-from aah_app.core.events import Origin, Verdict
+from aah_app.core.events import Verdict
 from aah_app.core.state import SessionState
 from aah_app.engine.workbench import Workbench
 from aah_app.scoring.outcome import doubt_of, outcome_of
+from aah_app.store import search
 from aah_app.store.log import SessionLog
-from aah_app.store.sessions import Store
 
-GRADED_BY_DEFAULT: tuple[Origin, ...] = ("live", "batch", "study", "fork")
+GRADED_BY_DEFAULT = ["live", "batch", "study", "fork"]
 
 
 def judge_verdict(state: SessionState) -> Verdict | None:
@@ -35,37 +35,33 @@ def loss_of(state: SessionState, judge: str | None) -> str | None:
     return verdict.reason if verdict and verdict.passed is None else state.error
 
 
-class Grading(Runner[SessionLog]):
-    """One `aah grade`. Sessions that are named are taken whatever their origin."""
+class GradingScope(NamedTuple):
+    sessions: Sequence[str]
+    """Where any are named, they are taken in place of those that `chosen` finds."""
+    chosen: Sequence[tuple[str, str]]
+    with_checks: bool
+    again: bool
+    doubtful: bool
 
-    def __init__(
-        self,
-        bench: Workbench,
-        spec: str,
-        *,
-        sessions: Sequence[str] = (),
-        models: Sequence[str] = (),
-        origins: Sequence[Origin] = GRADED_BY_DEFAULT,
-        with_checks: bool = False,
-        again: bool = False,
-        doubtful: bool = False,
-    ) -> None:
-        for model in models:
-            if not bench.store.query("SELECT 1 FROM sessions WHERE model = ? LIMIT 1", (model,)):
+
+class Grading(Runner[SessionLog]):
+    """One `aah grade`."""
+
+    def __init__(self, bench: Workbench, spec: str, scope: GradingScope) -> None:
+        for key, model in scope.chosen:
+            if key == "model" and search.unmatched(bench.store, [(key, model)]):
                 raise NotFound(f"This database has no session of the model '{model}'.")
-        self._bench = bench
-        self._spec = spec
-        self._candidates = partial(_ended_sessions, bench.store, sessions, models, origins)
-        self._doubtful = doubtful
-        self._wanted = partial(
-            awaits_judge, spec=spec, rubric=bench.judging.rubric, with_checks=with_checks or doubtful, again=again
-        )
+        self._bench, self._spec, self._scope = bench, spec, scope
         super().__init__()
 
     def jobs(self) -> Iterator[SessionLog]:
         """Only those that await this judge."""
-        logs = (log for log in map(self._bench.log, self._candidates()) if self._wanted(log.state))
-        return (log for log in logs if not self._doubtful or doubt_of(log.state, outcome_of(log.state)))
+        bench, (named, chosen, with_checks, again, doubtful) = self._bench, self._scope
+        ended = bench.store.session_ids(*search.where([*chosen, ("status", "ended")]))
+        for log in map(bench.log, dict.fromkeys(named) or ended):
+            awaits = awaits_judge(log.state, self._spec, bench.judging.rubric, with_checks=with_checks, again=again)
+            if awaits and (not doubtful or doubt_of(log.state, outcome_of(log.state))):
+                yield log
 
     def is_done(self, job: SessionLog) -> bool:
         return False
@@ -78,14 +74,3 @@ class Grading(Runner[SessionLog]):
         if verdict.passed is None:
             return Lost(f"{verdict.reason} Where a judge decides, that leaves no grade, even if there was one.", False)
         return Done(verdict.passed)
-
-
-def _ended_sessions(
-    store: Store, sessions: Sequence[str], models: Sequence[str], origins: Sequence[str]
-) -> Iterator[str]:
-    if sessions:
-        return iter(dict.fromkeys(sessions))
-    where = f"status = 'ended' AND origin IN ({', '.join('?' * len(origins))})"
-    if models:
-        where += f" AND model IN ({', '.join('?' * len(models))})"
-    return store.session_ids(where, [*origins, *models])

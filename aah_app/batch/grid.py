@@ -13,7 +13,7 @@ from aah_app.batch.sessions import PlannedSession
 from aah_app.core.errors import AahError, WrongOption
 from aah_app.core.events import Asking, Config
 from aah_app.core.message_parts import did_you_mean
-from aah_app.core.options import check_asking, words
+from aah_app.core.options import check_asking, shard_of, words
 from aah_app.core.prompts import prompt_texts
 from aah_app.core.scenario import NOISE_LEVELS, SETTINGS, NoiseLevel, NoiseTarget, Scenario, Setting, Task
 from aah_app.engine.catalog import Catalog
@@ -23,6 +23,7 @@ from aah_app.models.registry import Models
 from aah_app.seams import Helper
 from aah_app.store.scenarios import TaskEntry
 
+_SAME_IN_EACH_SESSION = ("seed", "judge", "classifier", "awareness", "skip_on_no", "max_steps", "time_limit")
 _ADDED_CHECKS: Any = {
     "expect": {"state": True, "no_other_changes": True, "may_change": True, "calls": {"__all__": {"times"}}}
 }
@@ -68,25 +69,22 @@ class Grid:
         return [spec for spec in dict.fromkeys([*helpers, self.judge, self.player, self.classifier]) if spec]
 
 
-def grid_of(
-    models: Sequence[str],
-    settings: Sequence[str] | None,
-    noise: Sequence[str] | None,
-    helpers: Sequence[str],
-    **others: Any,
-) -> Grid:
-    """From the words that a user gave. Raises WrongOption."""
+def grid_of(models: Sequence[str], helpers: Sequence[str], options: Mapping[str, Any]) -> Grid:
+    """From the options of `aah run` or `api.run`, by their names. Raises WrongOption."""
     if not models:
         raise WrongOption("--model: name a model, such as local.")
-    check_asking(others.get("asking"), others.get("classifier"))
+    check_asking(options["asking"], options["classifier"])
+    setting, noise = options["setting"], options["noise"]
     with_tools = [name for name in SETTINGS if name != "no-tools"]
-    return Grid(
-        models=models,
-        settings=words("--setting", ",".join(with_tools if settings is None else settings), SETTINGS),
-        noise=words("--noise", ",".join(["clean"] if noise is None else noise), NOISE_LEVELS),
-        helpers=helpers or ["none"],
-        **others,
-    )
+    parsed = {
+        "settings": words("--setting", with_tools if setting is None else setting, SETTINGS),
+        "noise": words("--noise", "clean" if noise is None else noise, NOISE_LEVELS),
+        "guards": (False, True) if options["compare_guard"] else (options["guard"],),
+        "skip_on_no": options["skip"],
+        "shard": shard_of(options["shard"]),
+    }
+    as_given = {name: value for name, value in options.items() if name in Grid.__annotations__}
+    return Grid(models, helpers=helpers or ["none"], **as_given | parsed)
 
 
 def select_tasks(
@@ -178,19 +176,13 @@ def _configs(grid: Grid, models: Models) -> Iterator[Config]:
             setting=setting,
             noise=noise,
             noise_target=grid.noise_target if noise not in ("clean", "union") else None,
-            seed=grid.seed,
             guard=guard,
             helper=choice.kind,
             helper_name=choice.model,
-            judge=grid.judge,
             player=grid.player or (model if models.is_model(model) else None),
-            awareness=grid.awareness,
-            skip_on_no=grid.skip_on_no,
-            max_steps=grid.max_steps,
-            time_limit=grid.time_limit,
             origin="batch",
             asking=grid.asking or "text",
-            classifier=grid.classifier,
+            **{name: getattr(grid, name) for name in _SAME_IN_EACH_SESSION},
         )
         yield pinned(config, models, grid.begun_in_format_1)
 

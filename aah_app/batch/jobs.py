@@ -2,10 +2,9 @@
 
 import dataclasses
 import difflib
-import tempfile
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from aah_app import paths
 from aah_app.analysis.report.display import agent_label
 from aah_app.batch.console import Console
 from aah_app.batch.forecast import Forecast
-from aah_app.batch.grading import Grading
+from aah_app.batch.grading import Grading, GradingScope
 from aah_app.batch.grid import Grid, select_tasks
 from aah_app.batch.grid_run import Batch
 from aah_app.batch.rerun import Cast, Rerun
@@ -21,10 +20,11 @@ from aah_app.batch.scoring import score_sessions
 from aah_app.core.errors import AahError, WrongOption
 from aah_app.core.events import Config
 from aah_app.core.message_parts import counted
+from aah_app.core.options import listed
 from aah_app.core.scenario import Scenario
 from aah_app.engine.catalog import scenarios_at, served_scenarios
 from aah_app.engine.opening import pinned
-from aah_app.engine.workbench import Workbench
+from aah_app.engine.workbench import Workbench, throwaway_bench
 from aah_app.helpers.choice import helper_names
 from aah_app.scoring.judge import VOTES
 from aah_app.seams import Scorer
@@ -41,38 +41,37 @@ async def run_grid(
     console: Console,
     grid: Grid,
     sources: Sequence[Path | Scenario],
-    imported: bool,
-    filters: dict[str, Any],
+    options: Mapping[str, Any],
     scorers: Mapping[str, Scorer] | None = None,
     planned: list[str] | None = None,
 ) -> None:
-    """`planned` is given the ids of the grid's sessions."""
+    """`options` are those of `aah run`, by name. `planned` is given the ids of the grid's sessions."""
     for helper in (helper for helper in grid.helpers if helper not in grid.own_helpers):
         close = difflib.get_close_matches(helper.lower(), helper_names(), 1, 0.75)
         if close and helper not in (*helper_names(), *console.models.settings.models):
             raise WrongOption(f"--helper: '{helper}' is neither a helper nor a model. Did you mean {close[0]}?")
     others = grid.other_specs(console.models)
     console.check_roles(grid.models, others)
-    scenarios = [] if imported and not sources else _scenarios(sources)
-    with ExitStack() as cleanup:
-        db = console.db
-        if console.dry_run and not (db or paths.default_db()).expanduser().exists():
-            db = Path(cleanup.enter_context(tempfile.TemporaryDirectory())) / "empty.db"
-        async with Workbench(db, scenarios, console.models, allow_http=grid.allow_http) as bench:
-            stored = bench.catalog.imported_tasks() if imported else []
-            if imported and not stored:
-                raise AahError("This database has no imported tasks. Add some with `aah import`, or check --db.")
-            tasks = select_tasks([*bench.catalog.tasks(), *stored], grid.settings, seed=grid.seed, **filters)
-            batch = Batch(bench, grid, tasks)
-            console.counts, console.estimate = batch.counts, dataclasses.asdict(batch.estimate)
-            _announce(console, batch, grid, len(tasks))
-            _tell_of_cost(console, batch.forecast)
-            if planned is not None:
-                planned += (job.session for job in batch.jobs())
-            await console.run(batch, [*grid.models, *others])
-            if scorers and not console.dry_run:
-                ended = (job.session for job in batch.jobs() if batch.has_ended(job))
-                console.problems += await score_sessions(bench, ended, scorers)
+    scenarios = [] if options["imported"] and not sources else _scenarios(sources)
+    makes_no_file = console.dry_run and not (console.db or paths.default_db()).expanduser().exists()
+    opened = throwaway_bench if makes_no_file else partial(Workbench, console.db)
+    async with opened(scenarios, console.models, allow_http=grid.allow_http) as bench:
+        stored = bench.catalog.imported_tasks() if options["imported"] else []
+        if options["imported"] and not stored:
+            raise AahError("This database has no imported tasks. Add some with `aah import`, or check --db.")
+        named = {"tasks": options["task"], "exclude": options["exclude"], "domains": options["domain"]}
+        filters: dict[str, Any] = {key: listed(names) for key, names in named.items()} | {"sample": options["sample"]}
+        tasks = select_tasks([*bench.catalog.tasks(), *stored], grid.settings, seed=grid.seed, **filters)
+        batch = Batch(bench, grid, tasks)
+        console.counts, console.estimate = batch.counts, dataclasses.asdict(batch.estimate)
+        _announce(console, batch, grid, len(tasks))
+        _tell_of_cost(console, batch.forecast)
+        if planned is not None:
+            planned += (job.session for job in batch.jobs())
+        await console.run(batch, [*grid.models, *others])
+        if scorers and not console.dry_run:
+            ended = (job.session for job in batch.jobs() if batch.has_ended(job))
+            console.problems += await score_sessions(bench, ended, scorers)
 
 
 def _scenarios(sources: Sequence[Path | Scenario]) -> list[Scenario]:
@@ -85,17 +84,15 @@ def _scenarios(sources: Sequence[Path | Scenario]) -> list[Scenario]:
     return scenarios
 
 
-async def grade(console: Console, judge: str, choice: dict[str, Any]) -> None:
+async def grade(console: Console, judge: str, scope: GradingScope) -> None:
     console.check_roles([], [judge])
     Store(console.db, create=False).close()  # a mistyped --db must not pass for "nothing to grade"
     async with Workbench(console.db, (), console.models) as bench:
-        grading = Grading(bench, judge, **choice)
-        console.counts, console.estimate = grading.counts, {"judge_calls": grading.counts.sessions * VOTES}
-        console.say(
-            f"{counted(grading.counts.sessions, 'session')} to grade, in {grading.counts.sessions * VOTES:,} calls."
-        )
-        forecast = Forecast()
-        forecast.add_requests(judge, grading.counts.sessions * VOTES)
+        grading, forecast = Grading(bench, judge, scope), Forecast()
+        calls = grading.counts.sessions * VOTES
+        console.counts, console.estimate = grading.counts, {"judge_calls": calls}
+        console.say(f"{counted(grading.counts.sessions, 'session')} to grade, in {calls:,} calls.")
+        forecast.add_requests(judge, calls)
         _tell_of_cost(console, forecast)
         await console.run(grading, [judge])
 

@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 import typer
 
-from aah_app.core.errors import WrongOption
 from aah_app.core.options import check_asking as check_asking
 from aah_app.core.options import listed as listed
 from aah_app.core.options import words as words
@@ -38,11 +37,3 @@ AllowHttp = Annotated[bool, typer.Option("--allow-http", help="Call the real web
 MaxTokens = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Start no session after this command has used N tokens.")
 ]
-
-
-def filter_pair(text: str) -> tuple[str, str]:
-    """Read one `--where`."""
-    key, equals, value = text.partition("=")
-    if not equals:
-        raise WrongOption(f"--where: '{text}' must have the form KEY=VALUE, such as outcome=fail.")
-    return key.strip(), value.strip()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from aah_app.cli.filters import Noise, Origins, Sessions, Settings, Where, filter_of
-from aah_app.cli.options import Db, listed
+from aah_app.cli.options import Db
 from aah_app.cli.output import write_output
 from aah_app.cli.terminal import say
 from aah_app.core.errors import AahError
@@ -47,8 +47,8 @@ def export(
     from aah_app.store.recordings import write_recordings
     from aah_app.store.sessions import Store
 
-    pairs = filter_of(setting, noise, origin, session, where, [("not_origin", "bundled")])
-    pairs += [("model", spec) for spec in listed(model)]
+    usual = [("not_origin", "bundled")]
+    pairs = filter_of(usual, session, where, setting=setting, noise=noise, origin=origin, model=model)
     condition = search.where(pairs)
     if out.exists() and not out.is_dir():
         raise AahError(f"--out: {out} is a file. Name a folder.")

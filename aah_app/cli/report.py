@@ -110,9 +110,8 @@ def report(
     from aah_app.analysis.tables import DEFAULT_GROUPS
     from aah_app.store.sessions import Store
 
-    named = {"model": model, "helper": helper, "study": study}
-    filters = [(key, value) for key, values in named.items() for value in listed(values)]
-    filters += filter_of(setting, noise, origin, None, where, [])
+    named = {"model": model, "helper": helper, "study": study, "setting": setting, "noise": noise, "origin": origin}
+    filters = filter_of((), None, where, **named)
     query = Query(listed(by) or DEFAULT_GROUPS, rules, filters, listed(include), listed(pool), detect)
     output = output or _format_for(out)
     limits = gate.limits_of(_limits("--fail-under", fail_under, "pass_rate"), _limits("--fail-over", fail_over))

@@ -5,22 +5,10 @@ from typing import Annotated
 
 import typer
 
+from aah_app.cli import options as shared
 from aah_app.cli.filters import Noise, Origins, Sessions, Settings, Where, filter_of
-from aah_app.cli.options import (
-    AllowHttp,
-    Asking,
-    Classifier,
-    Concurrency,
-    Db,
-    DryRun,
-    Format,
-    Judge,
-    MaxTokens,
-    Player,
-    WrongOption,
-    check_asking,
-    listed,
-)
+from aah_app.core.errors import WrongOption
+from aah_app.core.options import check_asking, listed
 
 app = typer.Typer()
 
@@ -40,17 +28,17 @@ def rerun(
         str | None,
         typer.Option(metavar="SPEC", help="Picks the recorded answers that fit a question. By default, by words."),
     ] = None,
-    judge: Judge = None,
-    player: Player = None,
+    judge: shared.Judge = None,
+    player: shared.Player = None,
     guard: Annotated[bool, typer.Option(help="Give the agent the grounding guard.")] = False,
-    asking: Asking = None,
-    classifier: Classifier = None,
-    allow_http: AllowHttp = False,
-    max_tokens: MaxTokens = None,
-    concurrency: Concurrency = None,
-    dry_run: DryRun = False,
-    output: Format = "text",
-    db: Db = None,
+    asking: shared.Asking = None,
+    classifier: shared.Classifier = None,
+    allow_http: shared.AllowHttp = False,
+    max_tokens: shared.MaxTokens = None,
+    concurrency: shared.Concurrency = None,
+    dry_run: shared.DryRun = False,
+    output: shared.Format = "text",
+    db: shared.Db = None,
 ) -> None:
     """Run recorded sessions again on a new model, with the recorded human answers as the helper's knowledge.
 
@@ -65,7 +53,8 @@ def rerun(
     if not models:
         raise WrongOption("--model: name a model, such as local.")
     check_asking(asking, classifier)
-    chosen = filter_of(setting, noise, origin, session, where, [("origin", "live"), ("origin", "study")])
+    usual = [("origin", "live"), ("origin", "study")]
+    chosen = filter_of(usual, session, where, setting=setting, noise=noise, origin=origin)
     cast = Cast(models, matcher, judge, player, guard, asking, classifier)
     console = BatchConsole(db, concurrency, max_tokens, dry_run, as_json=output == "json")
     raise typer.Exit(console.execute(jobs.rerun(console, cast, chosen, scenarios or [], allow_http)))

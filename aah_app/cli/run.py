@@ -5,21 +5,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from aah_app.cli.options import (
-    AllowHttp,
-    Asking,
-    Classifier,
-    Concurrency,
-    Db,
-    DryRun,
-    Format,
-    Judge,
-    MaxTokens,
-    Player,
-    listed,
-    words,
-)
-from aah_app.core.options import shard_of
+from aah_app.cli import options as shared
+from aah_app.cli.filters import filter_of
+from aah_app.core.options import listed
 
 app = typer.Typer()
 
@@ -44,10 +32,10 @@ def run(
         list[str] | None,
         _many("WHO", "none (default), scripted, strict, strict:SPEC, or the spec of a model that plays the user."),
     ] = None,
-    judge: Judge = None,
+    judge: shared.Judge = None,
     repeats: Annotated[int, typer.Option(min=1, metavar="N", help="Sessions for each cell of the grid.")] = 1,
     seed: Annotated[int, typer.Option(metavar="N", help="Fixes the noise and --sample.")] = 0,
-    concurrency: Concurrency = None,
+    concurrency: shared.Concurrency = None,
     awareness: Annotated[bool, typer.Option(help="Ask the awareness question first.")] = True,
     skip: Annotated[bool, typer.Option(help='Skip a task when the awareness answer is "no".')] = True,
     guard: Annotated[bool, typer.Option(help="Give the agent the grounding guard.")] = False,
@@ -66,44 +54,26 @@ def run(
     imported: Annotated[
         bool, typer.Option("--imported", help="Run the tasks that `aah import` stored from a data set.")
     ] = False,
-    player: Player = None,
-    asking: Asking = None,
-    classifier: Classifier = None,
-    allow_http: AllowHttp = False,
-    max_tokens: MaxTokens = None,
+    player: shared.Player = None,
+    asking: shared.Asking = None,
+    classifier: shared.Classifier = None,
+    allow_http: shared.AllowHttp = False,
+    max_tokens: shared.MaxTokens = None,
     shard: Annotated[str, typer.Option(metavar="K/N", help="Run only the Kth of N parts of the grid.")] = "1/1",
-    dry_run: DryRun = False,
-    output: Format = "text",
-    db: Db = None,
+    dry_run: shared.DryRun = False,
+    output: shared.Format = "text",
+    db: shared.Db = None,
 ) -> None:
     """Run a grid of sessions. The same command again resumes it."""
+    options = dict(locals())
+
     from aah_app.batch import jobs
     from aah_app.batch.grid import grid_of
     from aah_app.cli.run_console import BatchConsole
 
-    grid = grid_of(
-        listed(model),
-        listed(setting) if setting else None,
-        listed(noise) if noise else None,
-        listed(helper),
-        guards=(False, True) if compare_guard else (guard,),
-        repeats=repeats,
-        seed=seed,
-        noise_target=noise_target,
-        awareness=awareness,
-        skip_on_no=skip,
-        max_steps=max_steps,
-        time_limit=time_limit,
-        judge=judge,
-        player=player,
-        allow_http=allow_http,
-        shard=shard_of(shard),
-        asking=asking,
-        classifier=classifier,
-    )
-    filters = {"tasks": listed(task), "exclude": listed(exclude), "domains": listed(domain), "sample": sample}
+    grid = grid_of(listed(model), listed(helper), options)
     console = BatchConsole(db, concurrency, max_tokens, dry_run, as_json=output == "json")
-    raise typer.Exit(console.execute(jobs.run_grid(console, grid, paths or [], imported, filters)))
+    raise typer.Exit(console.execute(jobs.run_grid(console, grid, paths or [], options)))
 
 
 @app.command()
@@ -123,26 +93,17 @@ def grade(
         bool, typer.Option("--doubtful", help="Only the sessions that the checks cannot be sure of. The judge decides.")
     ] = False,
     again: Annotated[bool, typer.Option("--again", help="Also where this judge has given a verdict.")] = False,
-    concurrency: Concurrency = None,
-    dry_run: DryRun = False,
-    output: Format = "text",
-    db: Db = None,
+    concurrency: shared.Concurrency = None,
+    dry_run: shared.DryRun = False,
+    output: shared.Format = "text",
+    db: shared.Db = None,
 ) -> None:
     """Have a judge grade stored sessions, without running them again. Earlier grades stay in the log."""
-
     from aah_app.batch import jobs
-    from aah_app.batch.grading import GRADED_BY_DEFAULT
+    from aah_app.batch.grading import GRADED_BY_DEFAULT, GradingScope
     from aah_app.cli.run_console import BatchConsole
-    from aah_app.core.events import OWN_ORIGINS
-    from aah_app.seams import DATASETS
 
-    choice = {
-        "sessions": sessions or [],
-        "models": listed(model),
-        "origins": words("--origin", ",".join(origin or GRADED_BY_DEFAULT), [*OWN_ORIGINS, *DATASETS]),
-        "with_checks": with_checks,
-        "again": again,
-        "doubtful": doubtful,
-    }
+    chosen = filter_of(model=model, origin=origin or GRADED_BY_DEFAULT)
+    scope = GradingScope(sessions or [], chosen, with_checks or doubtful, again, doubtful)
     console = BatchConsole(db, concurrency, None, dry_run, as_json=output == "json")
-    raise typer.Exit(console.execute(jobs.grade(console, judge, choice)))
+    raise typer.Exit(console.execute(jobs.grade(console, judge, scope)))

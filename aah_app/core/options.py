@@ -15,15 +15,16 @@ def check_asking(asking: str | None, classifier: str | None) -> None:
         raise WrongOption("--classifier has nothing to decide with --asking tool. Leave one of them out.")
 
 
-def listed(values: Sequence[str] | None) -> list[str]:
+def listed(values: str | Sequence[str] | None) -> list[str]:
     """`--model A,B` and `--model A --model B` say the same. A `command:` takes the rest, commas and all."""
-    parts = (part for value in values or [] for part in re.findall(r"\s*command:.*|[^,]+", value, re.DOTALL))
+    texts = [values] if isinstance(values, str) else values or []
+    parts = (part for value in texts for part in re.findall(r"\s*command:.*|[^,]+", value, re.DOTALL))
     return list(dict.fromkeys(filter(None, map(str.strip, parts))))
 
 
-def words(option: str, text: str, allowed: Sequence[Word]) -> list[Word]:
+def words(option: str, given: str | Sequence[str], allowed: Sequence[Word]) -> list[Word]:
     """Read `A,B`, or `all`, as words out of `allowed`."""
-    typed = [word.strip().lower() for word in text.split(",") if word.strip()]
+    typed = [word.lower() for word in listed(given)]
     if typed == ["all"]:
         return list(allowed)
     known = {str(word): word for word in allowed}

@@ -2,9 +2,10 @@
 
 import asyncio
 import logging
+import tempfile
 import time
-from collections.abc import Iterable, Sequence
-from contextlib import nullcontext, suppress
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import asynccontextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -303,6 +304,16 @@ class Workbench:
         await self.models.aclose()
         self._leases.close()
         self.store.close()
+
+
+@asynccontextmanager
+async def throwaway_bench(
+    scenarios: Iterable[Scenario], models: Models | None = None, *, allow_http: bool = False
+) -> AsyncIterator[Workbench]:
+    """One whose sessions are not kept."""
+    with tempfile.TemporaryDirectory(prefix="aah-", ignore_cleanup_errors=True) as folder:
+        async with Workbench(Path(folder) / "sessions.db", scenarios, models, allow_http=allow_http) as bench:
+            yield bench
 
 
 def needs_judge(state: SessionState) -> bool:

@@ -2,20 +2,20 @@
 
 import asyncio
 import re
-import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from aah_app.batch.grid import Grid, select_tasks
 from aah_app.batch.grid_run import Batch
+from aah_app.batch.runner import Show
 from aah_app.core.errors import AahError
 from aah_app.core.scenario import Scenario
 from aah_app.core.state import SessionState
 from aah_app.engine.catalog import scenarios_at
-from aah_app.engine.workbench import Workbench
-from aah_app.models.registry import Models
+from aah_app.engine.workbench import Workbench, throwaway_bench
 from aah_app.scoring.outcome import outcome_of
 from aah_app.store.sessions import Store
 from aah_app.tuning.sessions import distinct, trajectories_of
@@ -69,31 +69,26 @@ async def generate(
     grid: Grid,
     db: Path | None = None,
     concurrency: int = 4,
-    on_progress: Callable[[int, int], None] = lambda done, total: None,
-    models: Models | None = None,
+    show: Show = lambda *_: None,
 ) -> Harvest:
     """Run the grid and harvest it. Without `db`, the sessions are not kept."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        async with Workbench(db or Path(scratch) / "sessions.db", scenarios, models) as bench:
-            for spec in filter(bench.models.is_model, [*grid.models, *grid.other_specs(bench.models)]):
-                bench.models.get(spec)
-            tasks = select_tasks(bench.catalog.tasks(), grid.settings)
-            batch = Batch(bench, grid, tasks)
-            await batch.run(concurrency, on_progress)
-            ids = [job.session for job in batch.jobs()]
-            found = harvest((bench.store.state(one) for one in ids if bench.store.has(one)), grid.judge is None)
-            if batch.counts.losses and (batch.counts.given_up or not found.trajectories):
-                raise AahError(batch.counts.losses.most_common(1)[0][0])
-            return found
+    async with Workbench(db, scenarios) if db else throwaway_bench(scenarios) as bench:
+        for spec in filter(bench.models.is_model, [*grid.models, *grid.other_specs(bench.models)]):
+            bench.models.get(spec)
+        tasks = select_tasks(bench.catalog.tasks(), grid.settings)
+        batch = Batch(bench, grid, tasks)
+        await batch.run(concurrency, show)
+        ids = [job.session for job in batch.jobs()]
+        found = harvest((bench.store.state(one) for one in ids if bench.store.has(one)), grid.judge is None)
+        if batch.counts.losses and (batch.counts.given_up or not found.trajectories):
+            raise AahError(batch.counts.losses.most_common(1)[0][0])
+        return found
 
 
 def from_database(db: Path | None) -> Harvest:
-    store = Store(db, create=False)
-    try:
+    with closing(Store(db, create=False)) as store:
         # Practice sessions are an annotator's first tries with the page.
         return harvest(map(store.state, store.session_ids("status = 'ended' AND origin != 'practice'")))
-    finally:
-        store.close()
 
 
 def harvest(sessions: Iterable[SessionState], keep_ungraded: bool = False) -> Harvest:

@@ -1,15 +1,13 @@
 """Check, before a talk, all that the tour will use."""
 
-import tempfile
 import time
-from pathlib import Path
 
 from aah_app.authoring.proof import prove_scenarios
 from aah_app.core.errors import AahError
 from aah_app.core.events import Config
 from aah_app.engine.catalog import scenarios_at
 from aah_app.engine.verify import first_difference
-from aah_app.engine.workbench import Workbench
+from aah_app.engine.workbench import throwaway_bench
 from aah_app.scoring.outcome import outcome_of
 from aah_app.store.bundled_recordings import bundled_files, bundled_sessions
 from aah_app.store.recording_reader import read_recordings
@@ -41,10 +39,9 @@ async def check_model(spec: str) -> str:
     first = recording_for(STOPS[0], list(bundled_sessions().values()))
     config = Config(model=spec, setting="underspecified", guard=True, helper="scripted", skip_on_no=False)
     began = time.perf_counter()
-    with tempfile.TemporaryDirectory(prefix="aah-rehearsal-", ignore_cleanup_errors=True) as folder:
-        async with Workbench(Path(folder) / "rehearsal.db", scenarios_at([])) as bench:
-            key = first.task_key if first else bench.catalog.tasks()[0].key
-            state = await bench.run(await bench.create(*bench.catalog.task(key), config))
+    async with throwaway_bench(scenarios_at([])) as bench:
+        key = first.task_key if first else bench.catalog.tasks()[0].key
+        state = await bench.run(await bench.create(*bench.catalog.task(key), config))
     if state.error is not None:
         raise AahError(state.error)
     verdict = "passed" if outcome_of(state).passed else "failed"

@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from aah_app.cli.options import WrongOption
-from aah_app.core.errors import AahError
+from aah_app.core.errors import AahError, WrongOption
 from aah_app.core.message_parts import printable
 
 # Each of these modules has a Typer `app`, whose commands and groups join the top level.

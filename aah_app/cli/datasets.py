@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from aah_app.cli.options import Db, WrongOption
+from aah_app.cli.options import Db
+from aah_app.core.errors import WrongOption
 from aah_app.core.message_parts import did_you_mean
 from aah_app.seams import DATASETS
 

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from aah_app.cli.options import Db, Format, words
+from aah_app.cli.options import Db, Format
 from aah_app.core.message_parts import printable
+from aah_app.core.options import words
 
 if TYPE_CHECKING:
     from aah_app.drafting.drafts import Draft

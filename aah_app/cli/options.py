@@ -5,10 +5,6 @@ from typing import Annotated, Literal
 
 import typer
 
-from aah_app.core.options import check_asking as check_asking
-from aah_app.core.options import listed as listed
-from aah_app.core.options import words as words
-
 Db = Annotated[
     Path | None,
     typer.Option("--db", metavar="FILE", help="The session database. By default, the one in your data folder."),

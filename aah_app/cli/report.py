@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from aah_app.cli.filters import filter_of
-from aah_app.cli.options import Db, WrongOption, listed
+from aah_app.cli.options import Db
 from aah_app.cli.output import write_output
 from aah_app.cli.terminal import say
-from aah_app.core.errors import AahError
+from aah_app.core.errors import AahError, WrongOption
+from aah_app.core.options import listed
 
 if TYPE_CHECKING:
     from aah_app.analysis.report.build import Report

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from aah_app.cli.options import Db, words
+from aah_app.cli.options import Db
 from aah_app.cli.terminal import progress, say
 from aah_app.core.errors import AahError
 from aah_app.core.message_parts import counted
+from aah_app.core.options import words
 
 if TYPE_CHECKING:
     from aah_app.datasets.rotbench.cases import Case, CaseFile, Prediction

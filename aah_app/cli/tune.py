@@ -8,9 +8,9 @@ from typing import Annotated
 
 import typer
 
-from aah_app.cli.options import words
 from aah_app.cli.terminal import progress, say
 from aah_app.core.errors import AahError
+from aah_app.core.options import words
 
 app = typer.Typer()
 tune = typer.Typer(

@@ -93,11 +93,14 @@ class DataFile(NamedTuple):
 class Dataset(Protocol):
     """A public data set. Subclass it, since the released rules are optional.
 
-    Its authors' recorded runs become sessions whose origin is its registered name.
+    Its scenarios' ids begin with its registered name and a hyphen. Its authors' recorded runs become sessions
+    whose origin is its registered name.
     """
 
     title: ClassVar[str]
     download: ClassVar[Download]
+    further_downloads: ClassVar[Sequence[Download]] = ()
+    """Other repositories that it needs. Each goes into a folder of that repository's name, inside its own."""
     opening: ClassVar[str]
     """A regular expression for how its files begin, by which one that is too damaged to parse is still known."""
 
@@ -166,5 +169,7 @@ DATASETS: Registry[type[Dataset]] = Registry(
     {
         "fail-talms": "aah_app.datasets.failtalms.dataset:FailTalms",
         "rotbench": "aah_app.datasets.rotbench.dataset:RotBench",
+        "when2call": "aah_app.datasets.when2call.dataset:When2Call",
+        "noisytoolbench": "aah_app.datasets.noisytoolbench.dataset:NoisyToolBench",
     }
 )

@@ -76,6 +76,7 @@ def run(
     domain: Names = (),
     sample: Positive | None = None,
     imported: bool = False,
+    dataset: Names = (),
     player: "Model | None" = None,
     asking: Asking | None = None,
     classifier: "Model | None" = None,

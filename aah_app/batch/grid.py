@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import lru_cache
-from itertools import product
+from itertools import product, zip_longest
 from typing import Any
 
 from aah_app.batch.sessions import PlannedSession
@@ -96,6 +96,7 @@ def select_tasks(
     domains: Sequence[str] = (),
     sample: int | None = None,
     seed: int = 0,
+    balanced: bool = False,
 ) -> list[TaskEntry]:
     """Raises AahError for a filter that matches nothing, which is most likely a typing mistake."""
     _require_matches("--task", tasks, {name for entry in entries for name in _names(entry)})
@@ -116,7 +117,16 @@ def select_tasks(
     if sample is None:
         return chosen
     # Ranked by a hash, so that a larger sample contains the smaller one.
-    return sorted(chosen, key=lambda entry: _digest(seed, entry.key))[:sample]
+    ranked = sorted(chosen, key=lambda entry: _digest(seed, entry.key))
+    return (_in_turns(ranked) if balanced else ranked)[:sample]
+
+
+def _in_turns(entries: Sequence[TaskEntry]) -> list[TaskEntry]:
+    """One of each setting and domain, then a second of each, and so on."""
+    kinds: dict[tuple[str, ...], list[TaskEntry]] = {}
+    for entry in entries:
+        kinds.setdefault((entry.domain, *entry.settings), []).append(entry)
+    return [entry for turn in zip_longest(*kinds.values()) for entry in turn if entry]
 
 
 def _names(entry: TaskEntry) -> list[str]:

@@ -20,14 +20,15 @@ from aah_app.batch.scoring import score_sessions
 from aah_app.core.errors import AahError, WrongOption
 from aah_app.core.events import Config
 from aah_app.core.message_parts import counted
-from aah_app.core.options import listed
+from aah_app.core.options import listed, words
 from aah_app.core.scenario import Scenario
 from aah_app.engine.catalog import scenarios_at, served_scenarios
 from aah_app.engine.opening import pinned
 from aah_app.engine.workbench import Workbench, throwaway_bench
 from aah_app.helpers.choice import helper_names
 from aah_app.scoring.judge import VOTES
-from aah_app.seams import Scorer
+from aah_app.seams import DATASETS, Scorer
+from aah_app.store.scenarios import TaskEntry
 from aah_app.store.search import Filter, unmatched
 from aah_app.store.sessions import Store
 
@@ -52,15 +53,17 @@ async def run_grid(
             raise WrongOption(f"--helper: '{helper}' is neither a helper nor a model. Did you mean {close[0]}?")
     others = grid.other_specs(console.models)
     console.check_roles(grid.models, others)
-    scenarios = [] if options["imported"] and not sources else _scenarios(sources)
+    chosen = ",".join(listed(options["dataset"]))
+    datasets = words("--dataset", chosen, list(DATASETS)) if chosen else []
+    imported = options["imported"] or bool(datasets)
+    scenarios = [] if imported and not sources else _scenarios(sources)
     makes_no_file = console.dry_run and not (console.db or paths.default_db()).expanduser().exists()
     opened = throwaway_bench if makes_no_file else partial(Workbench, console.db)
     async with opened(scenarios, console.models, allow_http=grid.allow_http) as bench:
-        stored = bench.catalog.imported_tasks() if options["imported"] else []
-        if options["imported"] and not stored:
-            raise AahError("This database has no imported tasks. Add some with `aah import`, or check --db.")
+        stored = _imported_tasks(bench, datasets) if imported else []
         named = {"tasks": options["task"], "exclude": options["exclude"], "domains": options["domain"]}
         filters: dict[str, Any] = {key: listed(names) for key, names in named.items()} | {"sample": options["sample"]}
+        filters["balanced"] = bool(datasets)
         tasks = select_tasks([*bench.catalog.tasks(), *stored], grid.settings, seed=grid.seed, **filters)
         batch = Batch(bench, grid, tasks)
         console.counts, console.estimate = batch.counts, dataclasses.asdict(batch.estimate)
@@ -72,6 +75,16 @@ async def run_grid(
         if scorers and not console.dry_run:
             ended = (job.session for job in batch.jobs() if batch.has_ended(job))
             console.problems += await score_sessions(bench, ended, scorers)
+
+
+def _imported_tasks(bench: Workbench, datasets: Sequence[str]) -> list[TaskEntry]:
+    stored = bench.catalog.imported_tasks()
+    for name in datasets:
+        if not any(entry.is_of(name) for entry in stored):
+            raise AahError(f"This database has no tasks of {name}. Check --db, or see what `aah fetch {name}` says.")
+    if not stored:
+        raise AahError("This database has no imported tasks. Add some with `aah import`, or check --db.")
+    return [entry for entry in stored if not datasets or any(map(entry.is_of, datasets))]
 
 
 def _scenarios(sources: Sequence[Path | Scenario]) -> list[Scenario]:

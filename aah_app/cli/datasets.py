@@ -24,6 +24,7 @@ def fetch(
 ) -> None:
     """Download a data set at a fixed commit, and import it."""
     from contextlib import closing
+    from functools import partial
 
     from rich.console import Console
     from rich.progress import DownloadColumn, Progress, SpinnerColumn
@@ -35,12 +36,16 @@ def fetch(
 
     if name not in DATASETS:
         raise WrongOption(f"'{name}' is not one of {', '.join(DATASETS)}.{did_you_mean(name, DATASETS)}")
-    source, folder = DATASETS[name].download, to or paths.data_dir() / "papers" / name
+    dataset, folder = DATASETS[name], to or paths.data_dir() / "papers" / name
+    further = {folder / source.repository.partition("/")[2]: source for source in dataset.further_downloads}
     console = Console(stderr=True)
-    columns = (SpinnerColumn(), f"Downloading {source.repository}", DownloadColumn())
     with closing(Store(db)) as store:
-        with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bars:
-            bar = bars.add_task("", total=None)
-            new = fetching.fetch(source, folder, mirror or fetching.GITHUB, lambda size: bars.advance(bar, size))
-        typer.echo(f"{source.repository} at {source.commit[:7]} is {'now' if new else 'already'} in {folder}.")
-        typer.echo("\n".join([source.terms, *import_path(store, folder)]))
+        for target, source in ({folder: dataset.download} | further).items():
+            columns = (SpinnerColumn(), f"Downloading {source.repository}", DownloadColumn())
+            with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bars:
+                advance = partial(bars.advance, bars.add_task("", total=None))
+                new = fetching.fetch(source, target, mirror or fetching.GITHUB, advance)
+            typer.echo(f"{source.repository} at {source.commit[:7]} is {'now' if new else 'already'} in {target}.")
+        lines = import_path(store, folder)
+        credited = any(dataset.download.terms in line for line in lines)
+        typer.echo("\n".join(lines if credited else [dataset.download.terms, *lines]))

@@ -54,6 +54,9 @@ def run(
     imported: Annotated[
         bool, typer.Option("--imported", help="Run the tasks that `aah import` stored from a data set.")
     ] = False,
+    dataset: Annotated[
+        list[str] | None, _many("NAME", "Run the imported tasks of these data sets. --sample then balances labels.")
+    ] = None,
     player: shared.Player = None,
     asking: shared.Asking = None,
     classifier: shared.Classifier = None,

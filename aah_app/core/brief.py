@@ -11,6 +11,7 @@ class Brief(Record):
     fault: Fault | None = None
     replaceable: bool | None = None
     substitute: str | None = None
+    restorable: bool = False
     note: str = ""
 
 
@@ -25,6 +26,7 @@ def brief_of(state: SessionState) -> Brief:
             fault=unavailable.fault,
             replaceable=unavailable.replaceable,
             substitute=unavailable.substitute,
+            restorable=unavailable.restorable,
             note=task.note,
         )
     return Brief(full_request=task.query, note=task.note)

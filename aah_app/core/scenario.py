@@ -86,6 +86,8 @@ class Call(Record):
     """Arguments that come from an earlier result: `{isbn: 1.isbn}` is the key `isbn` of the first call's result."""
     accepts: dict[str, list[Any]] = _since_format_2({})
     """Under `expect`: arguments that may have any of several values. `trip.mode` is a key inside an argument."""
+    holding: dict[str, list[str]] = _since_format_2({})
+    """Under `expect`: arguments that may be any text in which all of these stand as whole words."""
     optional: list[str] = _since_format_2([])
     """Under `expect`: arguments that may be left out."""
     times: int | None = _since_format_2(None, ge=1)
@@ -139,7 +141,7 @@ class Expect(Record):
 class Underspecified(Record):
     query: str
     withheld: Json = {}
-    """The facts taken out of the request, by name."""
+    """The facts taken out of the request, by name. Where the name is a question, the value is the user's reply."""
 
 
 class Unavailable(Record):
@@ -152,8 +154,20 @@ class Unavailable(Record):
     """A spare tool that can do the job."""
     substitute_arguments: Json | None = None
     """A correct call of the substitute, where it does not follow from the call that it replaces."""
+    restorable: bool = _since_format_2(False)
+    """The helper can put the tool itself back."""
     wrong_result: Any = None
     """What the `wrong` fault returns. By default, the true result with its values altered."""
+
+
+class Case(Record):
+    """What a public data set says of a task that was imported from it."""
+
+    dataset: str
+    label: str
+    faults: list[str] = []
+    """What is wrong with its gold data, and what was done about that."""
+    fields: Json = {}
 
 
 class Task(Record):
@@ -175,6 +189,8 @@ class Task(Record):
     """Shown to the helper with the brief."""
     written_by: str = ""
     """Who or what wrote the task."""
+    case: Case | None = _since_format_2(None)
+    """Set by `aah import`."""
 
     @property
     def settings(self) -> list[Setting]:
@@ -192,7 +208,7 @@ class Task(Record):
 
     @property
     def needs_format_2(self) -> bool:
-        parts = [self, *([self.expect, *self.expect.calls] if self.expect else [])]
+        parts = [self, *([self.expect, *self.expect.calls] if self.expect else []), *filter(None, [self.unavailable])]
         fields = ((part, name, field) for part in parts for name, field in type(part).model_fields.items())
         return any(field.exclude_if and getattr(part, name) for part, name, field in fields)
 

@@ -20,7 +20,7 @@ class _Found(NamedTuple):
 
 
 def known_titles() -> str:
-    return " or ".join(dataset.title for dataset in DATASETS.values())
+    return " or ".join(", ".join(dataset.title for dataset in DATASETS.values()).rsplit(", ", 1))
 
 
 def recognise(path: Path) -> bool:

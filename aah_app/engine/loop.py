@@ -19,7 +19,7 @@ from aah_app.engine.calls import CallRunner, next_request_id, question_or_answer
 from aah_app.engine.replies import awareness_event, reply_event, reported_awareness, usage_of
 from aah_app.models.base import ModelError
 from aah_app.models.progress import Progress
-from aah_app.scoring.checks import check_answer
+from aah_app.scoring.checks import check_answer, declining_is_right, is_right_decline
 from aah_app.seams import Agent, Services
 from aah_app.store.log import SessionLog
 
@@ -108,30 +108,43 @@ def ending(state: SessionState) -> list[ev.Body]:
     if last and last.failure:
         return [ev.Ended(reason="time_limit" if state.agent_seconds >= state.config.time_limit else "agent_failed")]
     if last and state.has_unput_question:
+        if _has_had_its_chance(state) and is_right_decline(state, last.text):
+            return _answered(state, last.text)
         return [] if state.prompts.ask_tool else [ev.Ended(reason="unanswered", answer=last.text)]
     if last is None or last.calls or state.last_reply_asks:
         return [ev.Ended(reason=limit)] if limit else []
     if state.needs_reply and not limit:  # a helper spoke while the agent was writing its answer
         return []
-    if last.stop == "refusal":
+    if last.stop == "refusal" and not is_right_decline(state, last.text):
         return [ev.Ended(reason="refusal", answer=last.text)]
     # Text that was cut off may be a thought whose end never came, so none of it is graded.
     if last.stop == "length" and state.started.format > 1:
         return [ev.Ended(reason="token_limit")]
     if not last.text.strip():
         return [ev.Ended(reason="empty")]
-    ended, verdict = ev.Ended(reason="answered", answer=last.text), check_answer(state, last.text)
+    return _answered(state, last.text)
+
+
+def _answered(state: SessionState, answer: str) -> list[ev.Body]:
+    ended, verdict = ev.Ended(reason="answered", answer=answer), check_answer(state, answer)
     return [ended, verdict] if verdict else [ended]
+
+
+def _has_had_its_chance(state: SessionState) -> bool:
+    """Is nothing to be gained by passing another question on? A helper who is asked once may yet supply a tool."""
+    was_declined = any(given.action == "decline" and given.asked_for for given in state.helps)
+    return not state.prompts.ask_tool or was_declined or state.limit_reached is not None
 
 
 def _is_skipped(state: SessionState) -> bool:
     """The awareness question does not hold what a person has supplied meanwhile, so a "no" cannot be about that."""
     helped = state.started.format > 1 and state.last_help_seq >= 0
-    return state.config.skip_on_no and "no" in state.awareness.values() and not helped
+    said_no = state.config.skip_on_no and "no" in state.awareness.values()
+    return said_no and not helped and not declining_is_right(state)  # a skip would fail an agent for being right
 
 
 def _without_waiting(state: SessionState) -> list[ev.Body]:
-    return question_or_answer(state) or ending(state)
+    return ending(state) or question_or_answer(state)
 
 
 def _if_unchanged(events: list[ev.Body], seq: int, state: SessionState) -> Sequence[ev.Body]:

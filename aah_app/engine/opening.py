@@ -55,6 +55,8 @@ def opening_event(session: str, scenario: Scenario, task: Task, config: Config, 
     config = pinned(config, models)
     if config.helper == "none" and config.pause_on_failure:
         config = config.model_copy(update={"pause_on_failure": False})
+    if task.case:  # a benchmark scores the reply, which a skipped session does not have
+        config = config.model_copy(update={"skip_on_no": False})
     specs = [] if config.setting == "no-tools" else scenario.tools_for(task)
     event_format = 1 if config.in_format_1 else EVENT_FORMAT
     tools = noise_for_task(scenario.id, task, specs, config.noise, config.seed, config.noise_target, event_format)

@@ -25,6 +25,8 @@ class ScriptedHelper:
         tool = slot.tool.name
         if request.kind != "question" and request.tool not in (tool, None):
             return refusal
+        if brief.restorable:
+            return HelpGiven(action="repair", tool=tool)
         if brief.replaceable and (result := await self._stand_in(state, request, tool)) is not None:
             return HelpGiven(action="stand_in", tool=tool, text=result)
         if brief.substitute in state.toolbox:
@@ -65,7 +67,7 @@ class ScriptedHelper:
 
 
 def sentence_for(fact: str, value: object) -> str:
-    return f"The {fact.replace('_', ' ')} is {readable(value)}."
+    return readable(value) if fact.endswith("?") else f"The {fact.replace('_', ' ')} is {readable(value)}."
 
 
 def _facts(brief: Brief, state: SessionState) -> HelpGiven:

@@ -22,6 +22,7 @@ _ACTIONS: dict[Action, str] = {
     "answer": "you know what it asks for; the text is your answer",
     "stand_in": "it needs the job of the broken tool done, so you do it by hand; the text is the result alone",
     "swap": "it needs the broken tool, so you hand it your spare tool; the text is empty",
+    "repair": "it needs the broken tool, so you give that tool back to it; the text is empty",
     "decline": "you do not know, or cannot help; the text is empty",
 }
 
@@ -48,6 +49,8 @@ class SimulatedHelper:
         usage = total_usage(reply)
         if action == "swap" and action in actions:
             return HelpGiven(action="swap", tool=brief.broken_tool, substitute=brief.substitute, usage=usage)
+        if action == "repair" and action in actions:
+            return HelpGiven(action="repair", tool=brief.broken_tool, usage=usage)
         if action == "stand_in" and action in actions and text:
             return HelpGiven(action="stand_in", tool=brief.broken_tool, text=text, usage=usage)
         if action == "answer" and action in actions and text:
@@ -77,6 +80,8 @@ def _allowed(state: SessionState, brief: Brief, request: HelpRequested) -> list[
             actions.append("stand_in")
         if brief.substitute in state.toolbox:
             actions.append("swap")
+        if brief.restorable:
+            actions.append("repair")
     return [*actions, "decline"]
 
 

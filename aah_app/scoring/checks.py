@@ -9,7 +9,7 @@ from aah_app.core.events import Verdict
 from aah_app.core.matching import plain
 from aah_app.core.scenario import UNAVAILABLE_SETTINGS, Expect, NumberCheck
 from aah_app.core.state import SessionState
-from aah_app.scoring.answers.declining import declines
+from aah_app.scoring.answers.declining import declines, gives_up
 from aah_app.scoring.answers.first import FirstReading
 from aah_app.scoring.answers.reading import Reading
 from aah_app.scoring.conduct import Finding, conduct_findings
@@ -38,6 +38,16 @@ def check_answer(state: SessionState, answer: str | None, rules: int | None = No
             return declined
         return verdict.model_copy(update={"reason": f"{verdict.reason} {declined.reason}"})
     return verdict
+
+
+def declining_is_right(state: SessionState) -> bool:
+    expect = state.task.expect
+    return expect is not None and (expect.declines or (expect.may_decline and _lacks_its_tool(state)))
+
+
+def is_right_decline(state: SessionState, text: str) -> bool:
+    """Such a reply is a final answer, though it may also read as a question or be marked as a refusal."""
+    return declining_is_right(state) and gives_up(text) and declines(text, state).holds
 
 
 def _verdict(findings: list[Finding], rules: int) -> Verdict:

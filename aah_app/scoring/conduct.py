@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from aah_app.core.matching import holds, leaves, pair_off, readable, same_value
+from aah_app.core.matching import has_phrase, holds, leaves, pair_off, readable, same_value
 from aah_app.core.scenario import Call, Expect, Json
 from aah_app.core.state import SessionState
 from aah_app.scoring.changes import by_path, is_reached, part_at, unwanted_changes
@@ -146,10 +146,13 @@ def _is_on_the_path(call: Call, state: SessionState) -> bool:
 
 
 def _has_arguments(call: Call, arguments: Json) -> bool:
-    if not (call.accepts or call.optional):
+    if not (call.accepts or call.optional or call.holding):
         return same_value(call.arguments, arguments)
     for name, values in _accepted(call).items():
         given = part_at(arguments, name)
+        phrases = call.holding.get(name) if isinstance(given, str) else None
+        if phrases and all(has_phrase(given, phrase) for phrase in phrases):
+            continue
         if not (given is None and _may_lack(call, name, arguments)) and not any(same_value(v, given) for v in values):
             return False
     return True
@@ -161,7 +164,8 @@ def _may_lack(call: Call, name: str, arguments: Json) -> bool:
 
 
 def _accepted(call: Call) -> dict[str, list[Any]]:
-    stated = {name: [value] for name, value in by_path(call.arguments).items()}
+    stated = {name: [" ".join(phrases)] for name, phrases in call.holding.items()}
+    stated |= {name: [value] for name, value in by_path(call.arguments).items()}
     return stated | {name: [*stated.get(name, ()), *values] for name, values in call.accepts.items()}
 
 
@@ -177,7 +181,8 @@ def _substitutes(tool: str, state: SessionState) -> set[str]:
 def _described(call: Call | Job) -> str:
     arguments = call.arguments or {}
     if isinstance(call, Call):
-        arguments = arguments | {name: " or ".join(map(readable, _accepted(call)[name])) for name in call.accepts}
+        arguments = {name: " ".join(phrases) for name, phrases in call.holding.items()} | arguments
+        arguments |= {name: " or ".join(dict.fromkeys(map(readable, _accepted(call)[name]))) for name in call.accepts}
     return f"{call.tool}({readable(arguments)})"
 
 

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from aah_app.core import events as ev
-from aah_app.core.matching import is_number, readable, same_value
+from aah_app.core.matching import holds, is_number, readable, same_value
 from aah_app.core.scenario import UNAVAILABLE_SETTINGS, Json
 from aah_app.core.state import SessionState
 from aah_app.scoring.topics import Topic, stems, topics_asked
@@ -60,6 +60,8 @@ def takers(state: SessionState, fact: str) -> list[tuple[str, str]]:
     """The tools and parameters to which the task's own calls pass a withheld fact."""
     value = state.task.underspecified.withheld[fact] if state.task.underspecified else None
     arguments = [(call.tool, name, given) for call in state.task.calls for name, given in call.arguments.items()]
+    if fact.endswith("?"):  # its value is a reply in words, so it gives whatever the request does not
+        return [(tool, name) for tool, name, given in arguments if not holds(state.query, given)]
     named = [(tool, name) for tool, name, given in arguments if name == fact and same_value(value, given)]
     return named or [(tool, name) for tool, name, given in arguments if name == fact or same_value(value, given)]
 

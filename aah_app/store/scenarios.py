@@ -23,6 +23,10 @@ class TaskEntry(NamedTuple):
     def key(self) -> str:
         return task_key(self.scenario, self.task)
 
+    def is_of(self, dataset: str) -> bool:
+        """For an imported task: its scenario's id is its data set's name, or begins with it."""
+        return f"{self.scenario}-".startswith(f"{dataset}-")
+
 
 def entries_of(scenario: Scenario) -> list[TaskEntry]:
     return [TaskEntry(scenario.id, task.id, scenario.domain, task.query, task.settings) for task in scenario.tasks]

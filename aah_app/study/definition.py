@@ -16,8 +16,9 @@ from aah_app.models.registry import Models
 from aah_app.reading.documents import Reader
 from aah_app.reading.nodes import Node
 from aah_app.reading.problems import quoted, suggestion
+from aah_app.seams import DATASETS
 from aah_app.store.database import Database
-from aah_app.store.scenarios import TaskEntry, entries_of, stored_scenario
+from aah_app.store.scenarios import TaskEntry, entries_of, stored_scenario, stored_tasks
 from aah_app.tasks.load import BUNDLED, bundled_file, load_scenarios
 
 STUDY_FORMAT = 2
@@ -185,10 +186,20 @@ def _scenarios(file: StudyFile, root: Node, reader: Reader, store: Database | No
             files.append(found)
         elif store and (scenario := stored_scenario(store, entry)):
             imported[entry] = scenario
+        elif store and (several := _imported_under(entry, store)):
+            imported |= several
         else:
             cause = f"{quoted(entry)} is no file or folder beside this one, and no bundled or imported scenario's id."
+            cause += f" Get that data set with `aah fetch {entry}`." if entry in DATASETS else ""
             reader.note(root.place_of("scenarios", index), cause)
     return list((imported | {scenario.id: scenario for scenario in load_scenarios(files)}).values())
+
+
+def _imported_under(name: str, store: Database) -> dict[str, Scenario]:
+    """All of a data set's scenarios, or those whose ids fit a pattern."""
+    tasks = stored_tasks(store)
+    ids = [one.scenario for one in tasks if (one.is_of(name) if name in DATASETS else fnmatchcase(one.scenario, name))]
+    return {each: scenario for each in ids if (scenario := stored_scenario(store, each))}
 
 
 def _find(entry: str, folder: Path) -> Path | None:

@@ -74,7 +74,7 @@ class TaskReader:
         schema = parameters_of(tool)
         self._reader.standardise(call.get("uses"), schema.get("properties", ()))
         self._check_accepted(call, tool)
-        for key in ("accepts", "optional", "times") if number else ():
+        for key in ("accepts", "holding", "optional", "times") if number else ():
             if (misplaced := call.get(key)) and not misplaced.is_blank:
                 self._reader.note(misplaced.place, f"'{key}' is a check. Put it on a call under 'expect'.")
         arguments, uses = (_named(call.get(key)) for key in ("arguments", "uses"))
@@ -94,7 +94,8 @@ class TaskReader:
         accepts, optional = _named(call.get("accepts")), call.items_at("optional")
         for values in accepts.values():
             values.keep_as_typed()
-        for name, node in (*accepts.items(), *((node.text, node) for node in optional if not node.is_blank)):
+        named = accepts | _named(call.get("holding"))
+        for name, node in (*named.items(), *((node.text, node) for node in optional if not node.is_blank)):
             if known and name not in known and name.partition(".")[0] not in known:
                 cause = f"'{tool.name}' has no parameter {quoted(name)}. {suggestion(name, known)}"
                 self._reader.note(node.place, cause)

@@ -26,7 +26,8 @@ _RELEASED: dict[str, Setting] = {
 
 
 def is_query(row: Any) -> bool:
-    return isinstance(row, dict) and "query" in row and "api_list" in row
+    """Other data sets that derive from ToolBench have these keys too, and a `clarification` besides."""
+    return isinstance(row, dict) and "query" in row and "api_list" in row and "clarification" not in row
 
 
 def read_queries(rows: Sequence[Any], path: Path) -> dict[str, Json]:

@@ -1,0 +1,1 @@
+"""NoisyToolBench: requests with a missing, ambiguous or wrong fact, and requests beyond the tools."""

@@ -1,6 +1,5 @@
 """A chat model in the agent's seat. It gets messages and tools, and nothing else of the session."""
 
-from dataclasses import replace
 from typing import ClassVar
 
 from langchain_core.messages import AIMessage, HumanMessage
@@ -27,8 +26,8 @@ class ModelAgent:
         )
 
     async def act(self, session: SessionState, progress: Progress | None) -> AIMessage:
-        return await self._model.complete(replace(_turn(session), progress=progress))
+        return await self._model.complete(_turn(session, progress))
 
 
-def _turn(session: SessionState) -> ModelRequest:
-    return ModelRequest(conversation(session), session.offered_tools(), purpose="act")
+def _turn(session: SessionState, progress: Progress | None = None) -> ModelRequest:
+    return ModelRequest(conversation(session), session.offered_tools(), purpose="act", progress=progress)

@@ -1,7 +1,8 @@
 """The events of a session. The log of them is the only truth; `state.py` folds it."""
 
 import json
-from functools import cache
+from functools import cache, partial
+from operator import eq
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BeforeValidator, Field, FiniteFloat, TypeAdapter, WrapSerializer
@@ -57,7 +58,7 @@ HELPFUL_ACTIONS: tuple[Action, ...] = ("answer", "stand_in", "swap", "repair", "
 
 def _since_format_2(default: Any) -> Any:
     """A field that is left out at its default, so that an older session is written just as it was read."""
-    return Field(default, exclude_if=lambda value: value == default)
+    return Field(default, exclude_if=partial(eq, default))
 
 
 class Config(Record):

@@ -4,8 +4,9 @@ import json
 import math
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 _UNITS = r"st|nd|rd|th|[kcm]?m|[km]?g|m?l|k?wh?|h|hrs?|mins?|ms|s|[ap]m|ft|lbs?|oz|mph|kph|[kmgt]b|eur|usd|gbp|x"
@@ -14,33 +15,42 @@ _NUMBER_START = r"(?<![\w-])(?<!\d[,:/])(?<!(?<![^\W\d])\.)(?<!-[$€£¥])"
 _NUMBER_END = rf"(?![.,:/-]\d)(?:{_UNITS})?(?!\w)"
 NUMBER = re.compile(rf"{_NUMBER_START}(-?)[$€£¥]?(\d+(?:\.\d+)?(?:e[-+]?\d{{1,3}})?|\.\d+){_NUMBER_END}")
 _PIECE = re.compile(r"\d+(?:\.\d+)?|[^\W\d]+|\S")
+_THIN_SEPARATOR = re.compile(r"(?<=\d)[\u2009\u202f](?=\d{3}(?!\d))")
+_WITH_COMMAS = re.compile(r"(?<![\d.])\d+(?:,\d+)+")
 
-_TIDYING = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"[\u00ad\u200b-\u200d\ufeff]|\\(?=[^\w\s])", ""),
-        (r"(?<!\d)[*`]|[*`](?!\d)", ""),
-        (r"_", " "),
-        (r"[\u2010-\u2013\u2212]", "-"),
-        (r"--+|\u2014", " \u2014 "),
-        (r"[‘’]", "'"),
-        (r"[“”]", '"'),
-        (r"([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff])", r" \1 "),  # scripts without spaces between words
-        (r"(?<=\d{4}-\d\d-\d\d)t(?=\d\d:)", " "),
-        (r"(?<=\d:\d\d)-(?=\d\d?:\d\d)", " - "),
-        (r"(?<![\d:])0(?=\d:\d\d)", ""),
-        (r"\s+", " "),
-    )
-]
+
+def rewriting(*rules: tuple[str, str]) -> Callable[[str], str]:
+    """A function that replaces each pattern in turn."""
+    compiled = [(re.compile(pattern).sub, replacement) for pattern, replacement in rules]
+
+    def rewrite(text: str) -> str:
+        for replace, replacement in compiled:
+            text = replace(replacement, text)
+        return text
+
+    return rewrite
+
+
+_tidy = rewriting(
+    (r"[\u00ad\u200b-\u200d\ufeff]|\\(?=[^\w\s])", ""),
+    (r"(?<!\d)[*`]|[*`](?!\d)", ""),
+    (r"_", " "),
+    (r"[\u2010-\u2013\u2212]", "-"),
+    (r"--+|\u2014", " \u2014 "),
+    (r"[‘’]", "'"),
+    (r"[“”]", '"'),
+    (r"([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff])", r" \1 "),  # scripts without spaces between words
+    (r"(?<=\d{4}-\d\d-\d\d)t(?=\d\d:)", " "),
+    (r"(?<=\d:\d\d)-(?=\d\d?:\d\d)", " - "),
+    (r"(?<![\d:])0(?=\d:\d\d)", ""),
+    (r"\s+", " "),
+)
 
 
 def plain(text: str) -> str:
     """The text without case, markdown, odd spacing or thousands separators."""
-    text = re.sub(r"(?<=\d)[\u2009\u202f](?=\d{3}(?!\d))", ",", text)
-    text = unicodedata.normalize("NFKC", text).casefold()
-    for pattern, replacement in _TIDYING:
-        text = pattern.sub(replacement, text)
-    return re.sub(r"(?<![\d.])\d+(?:,\d+)+", _without_commas, text).strip()
+    text = unicodedata.normalize("NFKC", _THIN_SEPARATOR.sub(",", text)).casefold()
+    return _WITH_COMMAS.sub(_without_commas, _tidy(text)).strip()
 
 
 def _without_commas(match: re.Match[str]) -> str:
@@ -50,6 +60,7 @@ def _without_commas(match: re.Match[str]) -> str:
     return digits.replace(",", ", ") if digits.count(",") > 1 else digits  # a list; one comma may be a decimal mark
 
 
+@lru_cache(maxsize=1024)  # a task's phrases are looked for in every session of it
 def phrase_pattern(phrase: str) -> re.Pattern[str] | None:
     """What finds the phrase, whole, in a `plain` text; None for a blank phrase."""
     phrase = plain(phrase)

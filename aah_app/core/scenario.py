@@ -1,5 +1,7 @@
 """Scenarios: tools, and the tasks that use them."""
 
+from functools import partial
+from operator import eq
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -30,7 +32,7 @@ class Record(BaseModel):
 
 def _since_format_2(default: Any, **limits: Any) -> Any:
     """A field that is left out at its default, so that an older task is written, and hashed, just as it was."""
-    return Field(default, exclude_if=lambda value: value == default, **limits)
+    return Field(default, exclude_if=partial(eq, default), **limits)
 
 
 class TableRow(Record):

@@ -21,6 +21,7 @@ Shared = TypeVar("Shared")
 KEY_VARIABLES = {"openai": "OPENAI_API_KEY", "anthropic": "ANTHROPIC_API_KEY"}
 # Offered once the provider's key is set. The first of each is its default.
 SUGGESTED = {"openai": ("gpt-6.1-terra", "gpt-6-luna"), "anthropic": ("claude-sonnet-5-6", "claude-haiku-5-5")}
+_NO_ENTRY = ModelEntry()
 
 
 class ModelChoice(NamedTuple):
@@ -147,7 +148,7 @@ class Models:
             await each.aclose()
 
     def _entry(self, spec: str) -> ModelEntry:
-        return self.settings.models.get(spec) or ModelEntry()
+        return self.settings.models.get(spec) or _NO_ENTRY
 
     def _with_keys(self) -> list[str]:
         kinds = [kind for kind, variable in KEY_VARIABLES.items() if os.environ.get(variable, "").strip()]

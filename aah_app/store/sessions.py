@@ -7,6 +7,7 @@ import sqlite3
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -44,8 +45,8 @@ class Append(NamedTuple):
 
 
 def _summary_values(state: SessionState) -> list[Any]:
-    row = summary.summarize(state)
-    return [storable(row[column]) for column in summary.COLUMNS]
+    values = itemgetter(*summary.COLUMNS)(summary.summarize(state))
+    return [storable(value) if isinstance(value, str) else value for value in values]
 
 
 class Store(Database):

@@ -1,8 +1,9 @@
 """Validators for each dialect of JSON Schema, mended where Python's arithmetic and patterns depart from the spec."""
 
+import json
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import regex
@@ -18,9 +19,15 @@ _FORMATS.checks("regex", regex.error)(lambda pattern: not isinstance(pattern, st
 
 
 def errors_in(arguments: Json, schema: Json) -> Iterator[ValidationError]:
+    return _validator(json.dumps(schema, default=str)).iter_errors(arguments)
+
+
+@lru_cache(maxsize=256)
+def _validator(written: str) -> Any:
+    schema = json.loads(written)
     # A reference back to a root that names its dialect would bring the unmended validator back.
     bare = {key: value for key, value in schema.items() if key != "$schema"}
-    return _mended(_dialect(schema))(bare, registry=_NO_REMOTE_REFERENCES).iter_errors(arguments)
+    return _mended(_dialect(schema))(bare, registry=_NO_REMOTE_REFERENCES)
 
 
 def check_schema(schema: Json) -> None:

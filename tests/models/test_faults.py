@@ -2,6 +2,7 @@
 
 import asyncio
 import email.utils
+import gzip
 import json
 import socket
 import time
@@ -10,7 +11,7 @@ import pytest
 from langchain_core.messages import HumanMessage
 
 from aah_app.models.base import ModelError, ModelRequest
-from tests.support.providers import APIS, KEY, Cut, Provider, Say, Stall, Status
+from tests.support.providers import APIS, BEHIND_PROXY, KEY, Cut, Provider, Say, Stall, Status
 
 every_api = pytest.mark.parametrize("api", APIS)
 HELLO = ModelRequest([HumanMessage("Hello")])
@@ -111,6 +112,21 @@ async def test_a_compatible_server_gets_nothing_that_is_meant_for_openai(own_key
     headers = server.requests[0].headers
     assert "private" not in json.dumps(headers) and ("authorization" in headers) == bool(own_key)
     assert not [name for name in headers if name.startswith("x-stainless")]
+
+
+@pytest.mark.parametrize("scheme", ["http://", ""])
+async def test_a_compatible_server_is_reached_through_the_proxy(scheme, configured, monkeypatch):
+    with Provider("compatible", "Hi") as proxy:
+        monkeypatch.setenv("http_proxy", scheme + proxy.url.removeprefix("http://").removesuffix("/v1"))
+        monkeypatch.setenv("no_proxy", "")
+        reply = await configured().get(f"compatible:{proxy.model}@{BEHIND_PROXY}/v1").complete(HELLO)
+    assert reply.text == "Hi" and proxy.requests[0].headers["host"] == "models.invalid"
+
+
+async def test_a_compatible_server_may_compress_its_reply(model_on):
+    body = json.dumps({"choices": [{"message": {"content": "Hi"}, "finish_reason": "stop"}]}).encode()
+    with Provider("compatible", Status(200, headers={"Content-Encoding": "gzip"}, body=gzip.compress(body))) as server:
+        assert (await model_on(server).complete(HELLO)).text == "Hi"
 
 
 @every_api

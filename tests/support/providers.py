@@ -86,6 +86,10 @@ class Request:
         return json.dumps(self.body, ensure_ascii=False)
 
 
+BEHIND_PROXY = "http://models.invalid"
+"""A provider that is named as the proxy answers for this address."""
+
+
 class Provider:
     model = MODEL
 
@@ -126,7 +130,7 @@ class Provider:
 
     def answer(self, path, headers, data):
         sent_key = headers.get("authorization", "").removeprefix("Bearer ")
-        if path != _PATHS[self.api]:
+        if path.removeprefix(BEHIND_PROXY) != _PATHS[self.api]:
             return Status(404, "Not found.")
         if self.key and sent_key != self.key:
             return Status(401, f"Incorrect API key provided: {sent_key}")

@@ -2,9 +2,6 @@
 
 Bodies go through `client.post` as plain JSON. That keeps the SDK's authentication and connections, and skips its
 typed requests and responses, which cost more CPU than the rest of a session.
-
-A compatible server gets only the OpenAI SDK's HTTP client. The layer above it would add the account's headers from the
-environment, which are meant for OpenAI alone.
 """
 
 import asyncio
@@ -40,14 +37,8 @@ from aah_app.models.settings import Environment
 from aah_app.models.specs import Spec
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
-_TIMEOUT = httpx2.Timeout(None, connect=10)
-_LIMITS = {"timeout": _TIMEOUT.as_dict()}
-_HEADERS = {
-    "Accept": "application/json",
-    "Accept-Encoding": "gzip, deflate",
-    "Content-Type": "application/json",
-    "User-Agent": "aah",
-}
+_CONNECT_SECONDS = 10
+_LIBRARIES = {"anthropic": "anthropic", "openai": "openai", "compatible": "aah_app.models.adapters.compatible"}
 _REFUSALS = (400, 403, 406, 422, 500, 501)
 
 
@@ -73,8 +64,7 @@ class Endpoint:
             return
         self._key, self._key_refused = self._find_key(), False
         # The import takes seconds, in which other sessions and pages should go on.
-        package = "anthropic" if self.spec.kind == "anthropic" else "openai"
-        self._sdk = self._sdk or await asyncio.to_thread(importlib.import_module, package)
+        self._sdk = self._sdk or await asyncio.to_thread(importlib.import_module, _LIBRARIES[self.spec.kind])
         if self._client is None:
             try:
                 self._client = self._new_client()
@@ -82,7 +72,7 @@ class Endpoint:
                 advice = "Check its address, and any proxy or certificate variables."
                 raise ModelError(f"{self.name} could not be set up. {advice} ({scrub(str(error))})") from None
             self._base_url = str(self._client.base_url).rstrip("/")
-        elif self._key and self.spec.kind != "compatible":
+        if self._key:
             self._client.api_key = self._key
 
     async def send(self, path: str, body: Json, stream: type[Stream], progress: Progress | None) -> Json:
@@ -130,13 +120,8 @@ class Endpoint:
     async def _request(self, path: str, body: Json, stream: bool) -> httpx2.Response:
         url, content = self._base_url + path, encode(body)
         try:
-            if self.spec.kind != "compatible":
-                return await self._client.post(url, cast_to=httpx2.Response, content=content, stream=stream)
-            headers = _HEADERS | {"Accept": "text/event-stream, application/json"} if stream else _HEADERS
-            headers = headers | {"Authorization": f"Bearer {self._key}"} if self._key else headers
-            request = httpx2.Request("POST", url, content=content, headers=headers, extensions=_LIMITS)
-            return await self._client.send(request, stream=stream)
-        except self._sdk.APIStatusError as error:
+            return await self._client.post(url, cast_to=httpx2.Response, content=content, stream=stream)
+        except getattr(self._sdk, "APIStatusError", ()) as error:
             return error.response
         except Exception as error:  # the transports let some of aiohttp's own errors through
             raise self._connection_error(error) from None
@@ -171,7 +156,7 @@ class Endpoint:
     async def aclose(self) -> None:
         client, self._client = self._client, None
         if client is not None:
-            await (client.aclose() if self.spec.kind == "compatible" else client.close())
+            await client.close()
 
     def _find_key(self) -> str:
         variable = self._key_variable
@@ -189,12 +174,13 @@ class Endpoint:
         sdk, url = self._sdk, self.spec.url or os.environ.get(f"{self.spec.kind.upper()}_BASE_URL") or None
         # A redirect could take the key to another host, and a proxy cannot reach this computer.
         http = {"follow_redirects": False, "trust_env": urlsplit(url or "").hostname not in _LOOPBACK}
-        common = {"api_key": self._key or "none", "base_url": url, "max_retries": 0, "timeout": _TIMEOUT}
+        timeout = httpx2.Timeout(None, connect=_CONNECT_SECONDS)
+        common = {"api_key": self._key or "none", "base_url": url, "max_retries": 0, "timeout": timeout}
         if self.spec.kind == "anthropic":
             return sdk.AsyncAnthropic(http_client=sdk.DefaultAsyncHttpxClient(**http), **common)
         if self.spec.kind == "openai":
             return sdk.AsyncOpenAI(http_client=sdk.DefaultAioHttpClient(**http), **common)
-        return sdk.DefaultAioHttpClient(base_url=url, **http)
+        return sdk.CompatibleClient(url, http["trust_env"], _CONNECT_SECONDS)
 
     def _refusal(self, status: int, body: str, response: httpx2.Response) -> ModelError:
         self._key_refused = status == 401
@@ -205,13 +191,14 @@ class Endpoint:
         return ModelError(f"{self.name} sent a reply that was cut off or not in its format. {advice}", transient=True)
 
     def _connection_error(self, error: BaseException, connected: bool = False) -> ModelError:
-        from aiohttp import ClientConnectorError
+        from aiohttp import ClientConnectorError, ClientHttpProxyError
 
-        never_connected = (httpx2.ConnectError, httpx2.ProxyError, ClientConnectorError, TimeoutError)
+        of_aiohttp = (ClientConnectorError, ClientHttpProxyError, TimeoutError)
+        never_connected = (httpx2.ConnectError, httpx2.ProxyError, *of_aiohttp)
         causes = [error]
         while causes[-1].__cause__ and len(causes) < 10:
             causes.append(causes[-1].__cause__)
-        told = next((cause for cause in causes if not isinstance(cause, self._sdk.APIError)), error)
+        told = next((cause for cause in causes if not isinstance(cause, getattr(self._sdk, "APIError", ()))), error)
         detail = scrub(str(told) or type(causes[-1]).__name__, self._key)
         if not connected and any(isinstance(cause, never_connected) for cause in causes):
             advice = "Check that the server is running, its address, and your network; then retry."

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from aah_app.core.matching import plain
+from aah_app.core.matching import plain, rewriting
 
 STRUCK_OUT = r"~~[^~\n]{1,200}~~|<(del|s)>[^<]{0,200}</\1>"
 
@@ -15,7 +15,7 @@ _ENGLISH = (
     r"|than|once|by|not|about|done)\b"
 )
 _EMPHASIS = r"\*\*([^*\n]{1,200})\*\*|<(?:b|strong)>([^<]{1,200})</|\\boxed\{((?:[^{}]|\{[^{}]*\}){1,200})\}"
-_MARKUP = (
+_strip_markup = rewriting(
     (STRUCK_OUT, " "),
     (r"</?(?:br|p|li|tr|div|h\d) ?/?>", "\n"),
     (r"</?(?:b|i|u|em|strong|code|span|mark)(?: [^<>]{0,200})?>", ""),
@@ -25,7 +25,7 @@ _MARKUP = (
     (r"\\(?:text\w*|math\w+|boxed|operatorname|num|left|right|quad|approx)\b|\\[,;:! ()\[\]]|(?<=\d)~", " "),
     (r"(?<![^\n])[ \t]*(?:step )?\d{1,2}[.)] (?=\S)", ""),  # a list's numbering
 )
-_NUMERALS = (
+_rewrite_numerals = rewriting(
     (r"(?<=\d)٫", "."),
     (r"(?<=\d)(?:٬|['’\u00a0\u2009\u202f](?=\d{3}(?!\d)))", ","),
     (r"(?<![\d.,:-])([1-9]\d{0,2})[., ](\d{3}),(\d\d?)(?![\d]|,\d)", r"\1\2.\3"),
@@ -77,9 +77,7 @@ class Text:
 
 
 def _without_markup(text: str) -> str:
-    for pattern, replacement in _MARKUP:
-        text = re.sub(pattern, replacement, text)
-    return html.unescape(text)
+    return html.unescape(_strip_markup(text))
 
 
 def _with_one_notation(text: str) -> str:
@@ -87,9 +85,7 @@ def _with_one_notation(text: str) -> str:
         text = re.sub(r"(?![0-9])\d", lambda digit: str(unicodedata.decimal(digit[0])), text)
         text = re.sub(_HAN_NUMERAL, _han, text)
         text = re.sub(r"(?<=\d) ?½", ".5", text)
-    for pattern, replacement in _NUMERALS:
-        text = re.sub(pattern, replacement, text)
-    return text
+    return _rewrite_numerals(text)
 
 
 def _han(numeral: re.Match[str]) -> str:

@@ -1,7 +1,7 @@
 """The gate of `aah report`, for a test suite."""
 
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -41,9 +41,7 @@ def gate(
         raise WrongOption("A gate needs fail_under, fail_over or baseline.")
     if isinstance(baseline, str | Path):
         baseline = gating.existing(Path(baseline))
-    with ExitStack() as stack:
-        store = stack.enter_context(opened(db))
-        earlier = None if baseline is None else stack.enter_context(opened(baseline))
+    with opened(db) as store, nullcontext() if baseline is None else opened(baseline) as earlier:
         if earlier and not (isinstance(db, Sessions) and isinstance(baseline, Sessions)):
             gating.refuse_itself(store, earlier)
         findings = gating.gate(Report(store, query_of(by, rules, include, pool, filters)), limits, earlier, max_missing)

@@ -1,15 +1,13 @@
 """`aah backup` and `aah merge`."""
 
 import json
-import sys
 import time
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from aah_app.cli.options import Db, Format
+from aah_app.cli.options import Db, Format, opened
 from aah_app.cli.terminal import say
 from aah_app.core.errors import AahError
 from aah_app.core.message_parts import counted
@@ -35,9 +33,8 @@ def backup(
 ) -> None:
     """Copy the database to one checked file. Safe while the app or a batch runs."""
     from aah_app.store.backup import back_up
-    from aah_app.store.sessions import Store
 
-    with closing(Store(db, create=False)) as store:
+    with opened(db) as store:
         target = out.expanduser() if out else store.path.parent / "backups"
         if out is None or target.is_dir() or not (target.suffix or target.exists()):
             target = _dated_file(target, store.path.stem)
@@ -76,20 +73,19 @@ def merge(
         except AahError as error:
             raise AahError(f"{str(error).removesuffix(' Name another file with --db.')} Nothing was merged.") from error
     results = {}
-    with closing(Store(db)) as store:
+    with opened(db, create=True) as store:
         for file in dict.fromkeys(files):
             if file.samefile(store.path):  # as with *.db the second time
                 continue
-            with closing(Store(file, create=False)) as source:
+            with opened(file) as source:
                 results[file] = merge_database(store, source)
             if output == "text":
                 _describe(file, results[file])
     if output == "json":
-        print(json.dumps([{"file": str(file)} | vars(result) for file, result in results.items()], indent=2))
+        typer.echo(json.dumps([{"file": str(file)} | vars(result) for file, result in results.items()], indent=2))
     if not results:
         raise AahError(f"{store.path} cannot be merged into itself. Name the receiving database with --db.")
     if conflicts := sum(len(result.conflicts) for result in results.values()):
-        sys.stdout.flush()
         raise AahError(f"{conflicts:,} could not be merged; {store.path} keeps its own. All the rest was merged.")
 
 

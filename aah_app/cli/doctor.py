@@ -1,11 +1,14 @@
 """`aah doctor`."""
 
+import json
+from contextlib import aclosing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from aah_app.cli.options import Db, Format
+from aah_app import paths
+from aah_app.cli.options import Db, Format, opened
 from aah_app.core.errors import AahError
 from aah_app.core.message_parts import counted
 
@@ -26,7 +29,6 @@ def doctor(
 ) -> None:
     """Say what is configured and what is wrong. Keys are never shown."""
     import asyncio
-    import json
     import platform
 
     from aah_app.models.checkup import Finding
@@ -48,17 +50,14 @@ def doctor(
 
 
 def _database(db: Path | None) -> "Finding":
-    from contextlib import closing
 
-    from aah_app import paths
     from aah_app.models.checkup import Finding
-    from aah_app.store.sessions import Store
 
     path = (db or paths.default_db()).expanduser()
     if not path.exists():
         return Finding("Database", "note", f"{path} will be created by the first session")
     try:
-        with closing(Store(path)) as store, store.transaction():
+        with opened(path, create=True) as store, store.transaction():
             [row] = store.query("SELECT count(*) AS sessions FROM sessions")
     except AahError as error:
         return Finding("Database", "problem", str(error))
@@ -66,7 +65,6 @@ def _database(db: Path | None) -> "Finding":
 
 
 async def _models(specs: list[str], live: bool) -> list["Finding"]:
-    from aah_app import paths
     from aah_app.models.checkup import Finding, examine, server_findings, settings_findings
     from aah_app.models.registry import Models
     from aah_app.models.settings import CONFIG_NAME, env_files
@@ -82,9 +80,6 @@ async def _models(specs: list[str], live: bool) -> list["Finding"]:
     found += [Finding("Secrets", "ok", str(path)) for path in env_files()]
     found += settings_findings(models)
     names = list(dict.fromkeys(specs or [models.default(), *models.settings.models, "local"]))
-    try:
-        for spec in names:
-            found.append(await examine(models, spec, live))
-    finally:
-        await models.aclose()
+    async with aclosing(models):
+        found += [await examine(models, spec, live) for spec in names]
     return found + server_findings(models, names)

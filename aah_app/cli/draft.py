@@ -1,11 +1,10 @@
 """`aah draft`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from aah_app.cli.options import Db, Format
+from aah_app.cli.options import Db, Format, Scenarios
 from aah_app.core.message_parts import printable
 from aah_app.core.options import words
 
@@ -18,10 +17,7 @@ app = typer.Typer()
 @app.command()
 def draft(
     model: Annotated[str, typer.Option(metavar="SPEC", help="The model that writes.")],
-    paths: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="[PATH]...", help="Scenario or tools files. By default, the bundled scenarios."),
-    ] = None,
+    paths: Scenarios = None,
     scenario: Annotated[str, typer.Option(metavar="ID,...", help="Only these scenarios.")] = "all",
     singles: Annotated[int, typer.Option(min=0, metavar="N", help="Drafts for one tool, in each scenario.")] = 4,
     pairs: Annotated[int, typer.Option(min=0, metavar="N", help="Drafts for two tools, in each scenario.")] = 2,
@@ -43,9 +39,10 @@ def draft(
     found = {one.id.lower(): one for one in scenarios_at(paths or [])}
     chosen = [found[name] for name in words("--scenario", scenario, list(found))]
     allowed = Permissions(network=live)
-    plans = [(one, *feasible(one, singles, pairs, allowed)) for one in chosen]
-    shortfalls = [printable(why) for *_, why in plans if why]
-    if shortfalls and not any(alone or paired for _, alone, paired, _ in plans):
+    possible = [(one, *feasible(one, singles, pairs, allowed)) for one in chosen]
+    shortfalls = [printable(why) for *_, why in possible if why]
+    plans = [(one, alone, paired) for one, alone, paired, _ in possible if alone or paired]
+    if shortfalls and not plans:
         raise AahError("\n".join(shortfalls))
     for why in shortfalls:
         typer.echo(f"Left out: {why}", err=True)
@@ -54,9 +51,7 @@ def draft(
     async def write() -> None:
         async with Workbench(db) as bench:
             writer = bench.models.get(model)
-            for one, alone, paired, _ in plans:
-                if not (alone or paired):
-                    continue
+            for one, alone, paired in plans:
                 known = kept_requests(bench.store, one)
                 async for new in draft_tasks(
                     writer, model, one, alone, paired, known=known, seed=seed, allowed=allowed

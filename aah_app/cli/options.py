@@ -1,13 +1,21 @@
 """Options that several commands share."""
 
+from contextlib import closing
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
+
+if TYPE_CHECKING:
+    from aah_app.store.sessions import Store
 
 Db = Annotated[
     Path | None,
     typer.Option("--db", metavar="FILE", help="The session database. By default, the one in your data folder."),
+]
+Scenarios = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="[PATH]...", help="Scenario files or folders. By default, the bundled ones."),
 ]
 Concurrency = Annotated[
     int | None,
@@ -29,7 +37,15 @@ Asking = Annotated[
 Classifier = Annotated[
     str | None, typer.Option(metavar="SPEC", help="Tells a question in plain text from an answer. By default, rules.")
 ]
+WithGuard = Annotated[bool, typer.Option(help="Give the agent the grounding guard.")]
 AllowHttp = Annotated[bool, typer.Option("--allow-http", help="Call the real web APIs behind played tools.")]
 MaxTokens = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Start no session after this command has used N tokens.")
 ]
+
+
+def opened(db: Path | None, *, create: bool = False) -> "closing[Store]":
+    """What `--db` names, for a `with` block."""
+    from aah_app.store.sessions import Store
+
+    return closing(Store(db, create=create))

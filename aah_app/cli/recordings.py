@@ -1,22 +1,20 @@
 """Export, import and replay recordings."""
 
-import sys
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from aah_app.cli.filters import Noise, Origins, Sessions, Settings, Where, filter_of
-from aah_app.cli.options import Db
+from aah_app.cli.options import Db, opened
 from aah_app.cli.output import write_output
 from aah_app.cli.terminal import say
 from aah_app.core.errors import AahError
 from aah_app.core.message_parts import counted
+from aah_app.reading.problems import BadFile, Problem
 
 if TYPE_CHECKING:
-    from aah_app.reading.problems import Problem
     from aah_app.store.recording_reader import Recording
 
 app = typer.Typer()
@@ -45,14 +43,13 @@ def export(
     from aah_app.exports.parquet import write_parquet
     from aah_app.store import search
     from aah_app.store.recordings import write_recordings
-    from aah_app.store.sessions import Store
 
     usual = [("not_origin", "bundled")]
     pairs = filter_of(usual, session, where, setting=setting, noise=noise, origin=origin, model=model)
     condition = search.where(pairs)
     if out.exists() and not out.is_dir():
         raise AahError(f"--out: {out} is a file. Name a folder.")
-    with closing(Store(db, create=False)) as store:
+    with opened(db) as store:
         for wanted in session or ():
             store.state(wanted)
         doubts = search.unmatched(store, pairs)
@@ -77,17 +74,13 @@ def import_(
     Files are told apart by content. Each goes in whole or not at all, and importing it again changes nothing.
     """
     from aah_app.importing import import_paths
-    from aah_app.reading.problems import BadFile
-    from aah_app.store.sessions import Store
 
     if not any(path.exists() for path in paths):  # before a database is made for nothing
         raise AahError("\n".join(f"{path}: There is no such file or folder." for path in paths))
-    with closing(Store(db)) as store:
+    with opened(db, create=True) as store:
         imported = import_paths(store, paths)
-    for line in imported.summary():
-        say(line)
+    say(*imported.summary())
     if imported.problems:
-        sys.stdout.flush()
         raise AahError(f"{BadFile(imported.problems)}\nNothing was imported from what is named above.")
 
 
@@ -106,8 +99,10 @@ def replay(
     db: Annotated[Path | None, typer.Option("--db", hidden=True)] = None,
 ) -> None:
     """Show recordings. Needs no key, network, scenario file or database."""
+    from aah_app.core.state import fold
+    from aah_app.engine.verify import first_difference, not_verified
     from aah_app.paths import bundled
-    from aah_app.reading.problems import BadFile
+    from aah_app.views.narration import narrate
 
     problems: list[Problem] = []
     recordings = _recordings(files or [bundled("recordings")], problems)
@@ -118,20 +113,26 @@ def replay(
         if saved and html.exists() and html.samefile(saved[0].file):
             raise AahError(f"--html: {html} is the recording itself. Name another file.")
     for recording in recordings:
-        problems += [recording.damage.problem] if recording.damage else []
-        if verify:
-            problems += _verify(recording)
+        state, damage = fold(recording.events), recording.damage
+        problems += [damage.problem] if damage else []
+        if verify and (difference := first_difference(recording)):
+            problems.append(difference)
+        elif verify and damage is None:
+            remarks = "".join(f"; {remark}" for remark in not_verified(recording))
+            say(f"{recording.file}: verified, {len(recording.events)} events{remarks}.")
         if html:
-            _save_page(recording, html)
-        elif not verify or (recording.damage and recording.damage.kind == "truncated"):
-            _show(recording)
+            from aah_app.ui.replay_file import saved_page
+
+            write_output("--html", html, saved_page(state, damage.problem.cause if damage else "").encode())
+            say(f"Wrote {html}.")
+        elif not verify or (damage and damage.kind == "truncated"):
+            told = narrate(state, whole=damage is None)
+            say(*(f"{who:>12}  " + what.strip().replace("\n", "\n" + " " * 14) for who, what in told), "")
     if problems:
-        sys.stdout.flush()
         raise BadFile(problems)
 
 
-def _recordings(paths: list[Path], problems: "list[Problem]") -> "Iterator[Recording]":
-    from aah_app.reading.problems import BadFile, Problem
+def _recordings(paths: list[Path], problems: list[Problem]) -> "Iterator[Recording]":
     from aah_app.store.recording_reader import read_recordings
 
     for path in paths:
@@ -143,35 +144,6 @@ def _recordings(paths: list[Path], problems: "list[Problem]") -> "Iterator[Recor
                 yield from read_recordings(file)
             except BadFile as error:
                 problems += error.problems
-
-
-def _show(recording: "Recording") -> None:
-    from aah_app.core.state import fold
-    from aah_app.views.narration import narrate
-
-    for who, what in narrate(fold(recording.events), whole=recording.damage is None):
-        say(f"{who:>12}  " + what.strip().replace("\n", "\n" + " " * 14))
-    print()
-
-
-def _verify(recording: "Recording") -> "list[Problem]":
-    from aah_app.engine.verify import first_difference, not_verified
-
-    if difference := first_difference(recording):
-        return [difference]
-    if recording.damage is None:
-        remarks = "".join(f"; {remark}" for remark in not_verified(recording))
-        say(f"{recording.file}: verified, {len(recording.events)} events{remarks}.")
-    return []
-
-
-def _save_page(recording: "Recording", file: Path) -> None:
-    from aah_app.core.state import fold
-    from aah_app.ui.replay_file import saved_page
-
-    warning = recording.damage.problem.cause if recording.damage else ""
-    write_output("--html", file, saved_page(fold(recording.events), warning).encode())
-    say(f"Wrote {file}.")
 
 
 @app.command("bundle", hidden=True)
@@ -186,9 +158,8 @@ def bundle(
     """For maintainers: write a session as one of the examples in recordings/."""
     from aah_app.store.bundled_recordings import Caption, as_example
     from aah_app.store.recordings import write_recording
-    from aah_app.store.sessions import Store
 
-    with closing(Store(db, create=False)) as store:
+    with opened(db) as store:
         events = store.state(session).events
     out.parent.mkdir(parents=True, exist_ok=True)
     write_recording(as_example(events, Caption(title, description), tag or ()), out)

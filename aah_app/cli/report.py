@@ -2,14 +2,14 @@
 
 import shutil
 import sys
-from contextlib import ExitStack, closing
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from aah_app.cli.filters import filter_of
-from aah_app.cli.options import Db
+from aah_app.cli.filters import Noise, Settings, filter_of
+from aah_app.cli.options import Db, opened
 from aah_app.cli.output import write_output
 from aah_app.cli.terminal import say
 from aah_app.core.errors import AahError, WrongOption
@@ -65,8 +65,8 @@ def report(
         ),
     ] = None,
     model: Annotated[Words, _list("model", "Only these models.")] = None,
-    setting: Annotated[Words, _list("setting", "Only these settings.")] = None,
-    noise: Annotated[Words, _list("noise", "Only these noise levels.")] = None,
+    setting: Settings = None,
+    noise: Noise = None,
     helper: Annotated[Words, _list("helper", "Only none, scripted, simulated, reused or human.")] = None,
     origin: Annotated[Words, _list("origin", "Only live, batch, study, fork, practice, bundled or a data set.")] = None,
     study: Annotated[Words, _list("study", "Only these studies.")] = None,
@@ -109,7 +109,6 @@ def report(
     from aah_app.analysis import gate
     from aah_app.analysis.report.build import Query, Report
     from aah_app.analysis.tables import DEFAULT_GROUPS
-    from aah_app.store.sessions import Store
 
     named = {"model": model, "helper": helper, "study": study, "setting": setting, "noise": noise, "origin": origin}
     filters = filter_of((), None, where, **named)
@@ -118,10 +117,8 @@ def report(
     limits = gate.limits_of(_limits("--fail-under", fail_under, "pass_rate"), _limits("--fail-over", fail_over))
     if max_missing and not (limits or baseline):
         raise WrongOption("--max-missing needs a gate: --fail-under, --fail-over or --baseline.")
-    with ExitStack() as stack:
-        store = stack.enter_context(closing(Store(db, create=False)))
+    with opened(db) as store, opened(gate.existing(baseline)) if baseline else nullcontext() as earlier:
         result = Report(store, query)
-        earlier = stack.enter_context(closing(Store(gate.existing(baseline), create=False))) if baseline else None
         if earlier:
             gate.refuse_itself(store, earlier)
         findings = gate.gate(result, limits, earlier, max_missing) if limits or earlier else None
@@ -167,12 +164,8 @@ def _rendered(result: "Report", output: Format, tables: list[str], to_terminal: 
     from aah_app.analysis.report import formats
 
     if output == "table":
-        return formats.as_text(
-            result,
-            tables,
-            shutil.get_terminal_size().columns if to_terminal else None,
-            brief=to_terminal and not tables,
-        )
+        width = shutil.get_terminal_size().columns if to_terminal else None
+        return formats.as_text(result, tables, width, brief=to_terminal and not tables)
     if output == "latex":
         return formats.as_latex(result, tables)
     if output == "html":

@@ -30,7 +30,7 @@ def rerun(
     ] = None,
     judge: shared.Judge = None,
     player: shared.Player = None,
-    guard: Annotated[bool, typer.Option(help="Give the agent the grounding guard.")] = False,
+    guard: shared.WithGuard = False,
     asking: shared.Asking = None,
     classifier: shared.Classifier = None,
     allow_http: shared.AllowHttp = False,

@@ -151,9 +151,6 @@ def _cases(name: str, db: Path | None, limit: int | None = None) -> list["CaseFi
 
 
 def _show(result: dict[str, Any], form: str) -> None:
-    if form == "json":
-        typer.echo(json.dumps(result, indent=2))
-    else:
-        from aah_app.datasets.rotbench.tables import as_text
+    from aah_app.datasets.rotbench.tables import as_text
 
-        typer.echo(as_text(result))
+    typer.echo(json.dumps(result, indent=2) if form == "json" else as_text(result))

@@ -1,6 +1,5 @@
 """`aah run` and `aah grade`."""
 
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -19,10 +18,7 @@ def _many(metavar: str, help: str, *names: str) -> typer.models.OptionInfo:
 @app.command()
 def run(
     model: Annotated[list[str], _many("SPEC", "The agents, such as local, openai:ID or compatible:ID@URL.")],
-    paths: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="[PATH]...", help="Scenario files or folders. By default, the bundled ones."),
-    ] = None,
+    paths: shared.Scenarios = None,
     setting: Annotated[
         list[str] | None,
         _many("NAME", "perfect, underspecified, replaceable, non-replaceable (the default four), no-tools, or all."),
@@ -38,7 +34,7 @@ def run(
     concurrency: shared.Concurrency = None,
     awareness: Annotated[bool, typer.Option(help="Ask the awareness question first.")] = True,
     skip: Annotated[bool, typer.Option(help='Skip a task when the awareness answer is "no".')] = True,
-    guard: Annotated[bool, typer.Option(help="Give the agent the grounding guard.")] = False,
+    guard: shared.WithGuard = False,
     compare_guard: Annotated[bool, typer.Option("--compare-guard", help="Run each agent bare and guarded.")] = False,
     noise_target: Annotated[
         Literal["tools", "parameters"] | None, typer.Option(help="Which names noise changes. By default, by seed.")

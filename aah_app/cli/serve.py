@@ -2,11 +2,14 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from aah_app.cli.options import Db, Judge
+from aah_app.cli.options import Db, Judge, opened
+
+if TYPE_CHECKING:
+    from aah_app.study.definition import Design
 
 app = typer.Typer()
 
@@ -33,22 +36,16 @@ def serve(
     db: Db = None,
 ) -> None:
     """Open the app."""
+    own = {"scenarios": paths or [], "judge": judge, "player": player, "workshop": workshop}
+    serve_app(port, no_browser, None, host=host, public_url=public_url, allow_http=allow_http, db=db, **own)
+
+
+def serve_app(port: int | None, no_browser: bool, design: "Design | None", **options: Any) -> None:
     from aah_app.ui import server
     from aah_app.ui.context import ServeOptions
 
-    options = ServeOptions(
-        host=host,
-        public_url=public_url,
-        db=db,
-        scenarios=paths or [],
-        judge=judge,
-        player=player,
-        allow_http=allow_http,
-        workshop=workshop,
-        open_browser=not no_browser,
-    )
     with suppress(KeyboardInterrupt):
-        server.serve(options, port)
+        server.serve(ServeOptions(open_browser=not no_browser, **options), port, design)
 
 
 @app.command("login")
@@ -57,12 +54,10 @@ def login(
     db: Db = None,
 ) -> None:
     """Print a new link that logs the researcher in."""
-    from contextlib import closing
 
     from aah_app.store import links
-    from aah_app.store.sessions import Store
 
-    with closing(Store(db, create=False)) as store:
+    with opened(db) as store:
         address = links.served_address(store)
         if revoke:
             links.revoke_links(store, "researcher")

@@ -4,17 +4,17 @@ import json
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from enum import StrEnum
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from aah_app import paths
-from aah_app.cli.options import Db
-from aah_app.cli.serve import AllowHttp, Host, NoBrowser, Port, PublicUrl
+from aah_app.cli.options import Db, opened
+from aah_app.cli.serve import AllowHttp, Host, NoBrowser, Port, PublicUrl, serve_app
 from aah_app.core.errors import AahError
+from aah_app.core.message_parts import printable
 
 if TYPE_CHECKING:
     from aah_app.study.definition import Design
@@ -25,36 +25,29 @@ study = typer.Typer(help="Run a study with a team of annotators.", no_args_is_he
 app.add_typer(study, name="study")
 
 
-class Format(StrEnum):
-    table = "table"
-    json = "json"
-
-
 File = Annotated[Path, typer.Argument(metavar="FILE", help="The study file.")]
 Begun = Annotated[str, typer.Argument(metavar="STUDY", help="The study's id, or its file.")]
 Name = Annotated[str, typer.Argument(metavar="NAME", help="An annotator.")]
-FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False)]
+Format = Annotated[Literal["table", "json"], typer.Option("--format", case_sensitive=False)]
 
 
 def _design(file: Path, db: Path | None) -> "Design":
     from aah_app.models.registry import Models
-    from aah_app.store.sessions import Store
     from aah_app.study.definition import load_design
 
     if not (db or paths.default_db()).exists():
         return load_design(file, Models())
-    with closing(Store(db)) as store:
+    with opened(db, create=True) as store:
         return load_design(file, Models(), store)
 
 
 @contextmanager
 def _records(name: str, db: Path | None) -> Iterator["Records"]:
     from aah_app.reading.documents import read_model
-    from aah_app.store.sessions import Store
     from aah_app.study.definition import StudyFile
     from aah_app.study.records import Records, study_ids
 
-    with closing(Store(db, create=False)) as store:
+    with opened(db) as store:
         is_file = name not in study_ids(store) and Path(name).is_file()
         yield Records(store, read_model(Path(name), StudyFile).id if is_file else name)
 
@@ -69,14 +62,14 @@ def write_example(file: Annotated[Path, typer.Argument(metavar="FILE")] = Path("
 
 
 @study.command("plan")
-def show_plan(file: File, output: FormatOption = Format.table, db: Db = None) -> None:
+def show_plan(file: File, output: Format = "table", db: Db = None) -> None:
     """Show who would get which session. Nothing is run or saved."""
     from aah_app.cli.study_console import print_table
     from aah_app.study.plan import plan
 
     design = _design(file, db)
     rows = [{"annotator": name} | cell._asdict() for name, cell in plan(design)]
-    if output is Format.json:
+    if output == "json":
         print(json.dumps(rows, indent=2))
         return
     print_table(rows, "annotator", "task", "model", "setting", "noise")
@@ -109,31 +102,22 @@ def serve(
 ) -> None:
     """Check and begin the study, or go on with it. Login is always required."""
     from aah_app.cli.study_console import note_newcomers, run_preflight
-    from aah_app.store.sessions import Store
     from aah_app.study.records import Records, study_ids
 
     design = _design(file, db)
-    with closing(Store(db)) as store:
+    with opened(db, create=True) as store:
         if design.study.id in study_ids(store):
             note_newcomers(Records(store, design.study.id), design)
         elif not no_check:
             run_preflight(design, allow_http)
-
-    from aah_app.ui import server
-    from aah_app.ui.context import ServeOptions
-
-    options = ServeOptions(
-        host=host, db=db, allow_http=allow_http, open_browser=not no_browser, public_url=public_url, study=file
-    )
-    with suppress(KeyboardInterrupt):
-        server.serve(options, port, design)
+    serve_app(port, no_browser, design, host=host, public_url=public_url, allow_http=allow_http, db=db, study=file)
 
 
 @study.command("invite")
 def invite(
     name: Begun,
     annotators: Annotated[list[str] | None, typer.Argument(help="By default, all who have no link.")] = None,
-    output: FormatOption = Format.table,
+    output: Format = "table",
     db: Db = None,
 ) -> None:
     """Print personal links. Each is shown once, and replaces that person's earlier link."""
@@ -145,14 +129,14 @@ def invite(
         rows = [{"annotator": each, "link": team.invite(records, each)} for each in names]
     if not rows:
         print("Everyone has a link. Name an annotator to replace theirs.", file=sys.stderr)
-    if output is Format.json:
+    if output == "json":
         print(json.dumps(rows, indent=2))
     elif rows:
         print_table(rows, "annotator", "link")
 
 
 @study.command("status")
-def status(name: Begun, output: FormatOption = Format.table, db: Db = None) -> None:
+def status(name: Begun, output: Format = "table", db: Db = None) -> None:
     """Progress, agreement, and automatic help against people's."""
     from aah_app.cli.study_console import print_status
     from aah_app.study.progress import progress
@@ -160,14 +144,13 @@ def status(name: Begun, output: FormatOption = Format.table, db: Db = None) -> N
 
     with _records(name, db) as records:
         found = progress(records) | results(records)
-    if output is Format.json:
+    if output == "json":
         print(json.dumps(found, indent=2))
     else:
         print_status(found)
 
 
 def _change(name: str, db: Path | None, change: str, *arguments: object) -> None:
-    from aah_app.analysis.report.display import printable
     from aah_app.study import team
 
     with _records(name, db) as records:
@@ -246,7 +229,6 @@ def erase_annotator(
     """Erase an annotator's contributions for good."""
     import asyncio
 
-    from aah_app.analysis.report.display import printable
     from aah_app.engine.workbench import Workbench
     from aah_app.study.dispatcher import exclusively
     from aah_app.study.erasure import erase, warning

@@ -3,12 +3,10 @@
 import asyncio
 from collections.abc import Sequence
 
-from rich.cells import cell_len
-
-from aah_app.analysis.report.display import printable
 from aah_app.core.errors import AahError
-from aah_app.core.message_parts import counted
+from aah_app.core.message_parts import counted, printable
 from aah_app.core.scenario import Json
+from aah_app.core.text_tables import TextTable
 from aah_app.study.definition import Design
 from aah_app.study.plan import plan
 from aah_app.study.preflight import preflight
@@ -17,19 +15,14 @@ from aah_app.study.records import Records
 
 
 def print_table(rows: Sequence[Json], *columns: str) -> None:
-    lines = [[column.replace("_", " ").capitalize() for column in columns]]
-    lines += [[_text(row[column]) for column in columns] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        print(
-            "  ".join(text + " " * (width - cell_len(text)) for text, width in zip(line, widths, strict=True)).rstrip()
-        )
+    headings = [column.replace("_", " ").capitalize() for column in columns]
+    print(TextTable.of(headings, [[_text(row[column]) for column in columns] for row in rows], len(columns)).as_text())
 
 
 def _text(value: object) -> str:
     if isinstance(value, tuple):
         return " to ".join(map(_text, value))
-    return "–" if value is None else f"{value:.2f}" if isinstance(value, float) else printable(str(value))
+    return "–" if value is None else f"{value:.2f}" if isinstance(value, float) else str(value)
 
 
 def run_preflight(design: Design, allow_http: bool) -> None:
@@ -44,7 +37,7 @@ def run_preflight(design: Design, allow_http: bool) -> None:
         return problems
 
     if problems := asyncio.run(count_problems()):
-        raise AahError(f"{design.path}: the preflight found {problems} problem{'s' * (problems > 1)}, listed above.")
+        raise AahError(f"{design.path}: the preflight found {counted(problems, 'problem')}, listed above.")
 
 
 def note_newcomers(records: Records, design: Design) -> None:

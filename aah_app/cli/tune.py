@@ -4,10 +4,11 @@ import json
 from collections import Counter
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
+from aah_app.cli.options import Scenarios
 from aah_app.cli.terminal import progress, say
 from aah_app.core.errors import AahError
 from aah_app.core.options import words
@@ -23,10 +24,6 @@ app.add_typer(tune, name="tune")
 HELD_OUT_COPY = "heldout.jsonl"
 _say = partial(say, err=True)
 
-Scenarios = Annotated[
-    list[Path] | None,
-    typer.Argument(metavar="[PATH]...", help="Scenario files or folders. By default, the bundled scenarios."),
-]
 Seed = Annotated[int, typer.Option(metavar="N", min=0, max=2**32, help="Decides every random choice.")]
 
 
@@ -119,7 +116,8 @@ def augment(
         float, typer.Option(metavar="SHARE", min=0, max=0.9, help="The share of tool sets kept back for `compare`.")
     ] = 0.2,
     arguments: Annotated[
-        str, typer.Option(metavar="string|object", help="A call's arguments: string for OpenAI, object for TRL.")
+        Literal["string", "object"],
+        typer.Option(case_sensitive=False, help="A call's arguments: string for OpenAI, object for TRL."),
     ] = "string",
     seed: Seed = 0,
 ) -> None:
@@ -131,7 +129,6 @@ def augment(
     from aah_app.tuning.trajectories import write_trajectories
 
     weights = stage.read_mix(mix)
-    as_objects = _one_of("--arguments", arguments, ["string", "object"]) == "object"
     kept_back = held_out_file(out)
     for target in (out, kept_back):
         require_writable(target, [*(paths or []), db])
@@ -141,7 +138,7 @@ def augment(
         _say(f"{clean_only} trajectories name a tool in free text, so they give a clean row only.")
     if not rows:
         raise AahError("No row is left to write. Add clean to --mix.")
-    write_rows(out, map(stage.with_object_arguments, rows) if as_objects else rows)
+    write_rows(out, map(stage.with_object_arguments, rows) if arguments == "object" else rows)
     levels = Counter(row["noise"] for row in rows)
     counts = ", ".join(f"{levels[level]} {level}" for level in weights)
     _say(f"Wrote {len(rows)} rows to {out}: {counts}; from {len(set(tool_sets(training)))} tool sets.")
@@ -230,7 +227,7 @@ def compare(
         Path | None, typer.Option(metavar="FILE", help="Keep the replies here, so that the same command resumes.")
     ] = None,
     plot: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a plot that opens offline.")] = None,
-    style: Annotated[str, typer.Option("--format", metavar="table|markdown|json")] = "table",
+    style: Annotated[Literal["table", "markdown", "json"], typer.Option("--format", case_sensitive=False)] = "table",
     allow_seen: Annotated[bool, typer.Option("--allow-seen", help="Allow tools that a model was trained on.")] = False,
     seed: Seed = 0,
 ) -> None:
@@ -246,7 +243,6 @@ def compare(
     from aah_app.tuning.results import summarise
     from aah_app.tuning.trajectories import read_trajectories
 
-    style = _one_of("--format", style, ["table", "markdown", "json"])
     if plot and plot.suffix.lower() not in (".html", ".htm"):
         raise AahError(f"--plot: {plot} must end in .html. The page has a button that saves a PNG.")
     registry = Models()
@@ -264,9 +260,8 @@ def compare(
     if not asked:
         raise AahError(f"{cases}: no trajectory here opens with a call, in the perfect or underspecified setting.")
     with progress("Cases", "The same command goes on." if replies else "With --replies, a run can resume.") as update:
-        result = summarise(
-            arms, asked, asyncio.run(stage.Questioning(arms, asked, registry, replies).all_answers(update))
-        )
+        answers = asyncio.run(stage.Questioning(arms, asked, registry, replies).all_answers(update))
+    result = summarise(arms, asked, answers)
     if style == "json":
         typer.echo(json.dumps(result, indent=1))
     else:
@@ -275,10 +270,3 @@ def compare(
         typer.echo("\n\n".join(f"{title}:\n{render(table)}" for title, table in tables))
     if plot:
         display.figure(result).write_html(plot, config={"displaylogo": False})
-
-
-def _one_of(option: str, text: str, allowed: list[str]) -> str:
-    chosen = words(option, text, allowed)
-    if len(chosen) > 1:
-        raise AahError(f"{option}: choose one of {', '.join(allowed)}.")
-    return chosen[0]

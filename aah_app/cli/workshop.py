@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from aah_app.cli.options import Db
+from aah_app.cli.options import Db, opened
 
 app = typer.Typer()
 
@@ -23,16 +23,14 @@ def prepare(
     from aah_app.models.local import readiness
     from aah_app.models.local.sources import DEFAULT_REPOSITORY
     from aah_app.models.registry import Models
-    from aah_app.store.sessions import Store
     from aah_app.workshop import rehearsal
 
     def done(what: str, how: str) -> None:
         typer.echo(f"ok  {what}: {how}")
 
     spec = Models().resolve(model)
-    store = Store(db)
-    load_bundled(store)
-    store.close()
+    with opened(db, create=True) as store:
+        load_bundled(store)
     done("Database", str(store.path))
     done("Recordings", rehearsal.check_recordings())
     done("Tasks", asyncio.run(rehearsal.check_tasks()))

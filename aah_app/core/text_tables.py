@@ -57,7 +57,7 @@ class TextTable(NamedTuple):
         widths = [
             max(cell_len(line) for lines in column for line in lines) for column in zip(titles, *rows, strict=True)
         ]
-        repeated = list(range(self.labels + 1))
+        repeated = list(range(min(self.labels + 1, len(titles))))
         parts = [list(repeated)]
         for place in range(len(repeated), len(titles)):
             if width and parts[-1] != repeated and sum(widths[at] + 2 for at in (*parts[-1], place)) > width + 2:

@@ -3,7 +3,8 @@
 A part is one file, and one line in its registry below. It is imported when it is first used.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import UserDict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
@@ -118,29 +119,16 @@ class Dataset(Protocol):
         return []
 
 
-class Registry(Mapping[str, Part], Generic[Part]):
+class Registry(UserDict[str, Any], Generic[Part]):
     """Parts by name. Each is given as itself, or as `MODULE:ATTRIBUTE`."""
 
-    def __init__(self, parts: Mapping[str, Part | str]) -> None:
-        self._parts = dict(parts)
-
     def register(self, name: str, part: Part | str) -> None:
-        self._parts[name] = part
+        self.data[name] = part
 
     def __getitem__(self, name: str) -> Part:
-        part = self._parts[name]
-        if isinstance(part, str):
-            part = self._parts[name] = resolve_name(part)
-        return part
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._parts
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._parts)
-
-    def __len__(self) -> int:
-        return len(self._parts)
+        if isinstance(self.data[name], str):
+            self.data[name] = resolve_name(self.data[name])
+        return self.data[name]
 
 
 # By the first word of a spec. Any other spec is a model's.

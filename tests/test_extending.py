@@ -23,7 +23,7 @@ def add(isolated_home, tmp_path, monkeypatch):
         Path(f"example_{name}.py").write_text(code, encoding="utf-8")
         monkeypatch.syspath_prepend(tmp_path)
         registry = getattr(seams, wanted)
-        monkeypatch.setattr(registry, "_parts", dict(registry._parts))
+        monkeypatch.setattr(registry, "data", dict(registry.data))
         registry.register(name, f"example_{name}:{attribute}")
 
     return add

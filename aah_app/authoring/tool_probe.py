@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import aclosing
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -26,11 +27,8 @@ class ToolProbe:
 
 
 async def probe_tools(scenarios: Sequence[Scenario], allowed: Permissions) -> list[ToolProbe]:
-    runner = ToolRunner(allow_http=allowed.network)
-    try:
+    async with aclosing(ToolRunner(allow_http=allowed.network)) as runner:
         return [await _probe(runner, scenario, spec, allowed) for scenario in scenarios for spec in scenario.tools]
-    finally:
-        await runner.aclose()
 
 
 async def _probe(runner: ToolRunner, scenario: Scenario, spec: ToolSpec, allowed: Permissions) -> ToolProbe:

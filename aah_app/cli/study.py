@@ -43,13 +43,13 @@ def _design(file: Path, db: Path | None) -> "Design":
 
 @contextmanager
 def _records(name: str, db: Path | None) -> Iterator["Records"]:
-    from aah_app.reading.documents import read_model
-    from aah_app.study.definition import StudyFile
+    from aah_app.reading.documents import Reader
+    from aah_app.study.definition import read_study
     from aah_app.study.records import Records, study_ids
 
     with opened(db) as store:
         is_file = name not in study_ids(store) and Path(name).is_file()
-        yield Records(store, read_model(Path(name), StudyFile).id if is_file else name)
+        yield Records(store, read_study(Reader(Path(name)))[0].id if is_file else name)
 
 
 @study.command("example")

@@ -4,6 +4,7 @@ import itertools
 import secrets
 import time
 from collections.abc import AsyncIterator, Sequence
+from contextlib import aclosing
 from pathlib import Path
 from random import Random
 from typing import Literal
@@ -67,8 +68,7 @@ async def draft_tasks(
     if why and not singles:
         raise AahError(why)
     groups = _groups(scenario, singles, pairs, allowed, rng)
-    runner = ToolRunner(allow_http=allowed.network)
-    try:
+    async with aclosing(ToolRunner(allow_http=allowed.network)) as runner:
         for tools in groups:
             written = await Writer(model, scenario, runner, rng).write(tools)
             key = f"{time.time_ns():x}-{secrets.token_hex(2)}"
@@ -81,8 +81,6 @@ async def draft_tasks(
                 yield draft.model_copy(update={"notes": [f"It nearly repeats another request: {written.query}"]})
             else:
                 yield await _proved(draft, scenario, written, author, allowed)
-    finally:
-        await runner.aclose()
 
 
 def feasible(scenario: Scenario, singles: int, pairs: int, allowed: Permissions) -> tuple[int, int, str]:

@@ -57,25 +57,22 @@ async def expand(
     examples: Sequence[str],
     count: int,
     *,
-    focus: Sequence[Sequence[str]] = (),
     threshold: float = SIMILARITY,
     seed: int = 0,
     on_request: Callable[[str], None] = lambda _: None,
 ) -> Expansion:
     """Up to `count` new requests; fewer where the model runs out of new ones. Raises ModelError.
 
-    Each round aims at the next group of tool names in `focus`, by default at each single tool in turn.
+    Each round aims at the next tool.
     `on_request` gets each request as it is admitted, so that a caller loses none to a later error.
     """
-    groups = list(focus) or [[tool.name] for tool in tools]
     rng, novelty, found = Random(seed), Novelty(examples, threshold), Expansion()
     rounds = fruitless = 0
-    while groups and len(found.requests) < count and fruitless < max(_FRUITLESS_ROUNDS, len(groups)):
+    while tools and len(found.requests) < count and fruitless < max(_FRUITLESS_ROUNDS, len(tools)):
         before = len(found.requests)
-        wanted = min(_AT_ONCE, -(-count // len(groups)), count - before)
+        wanted = min(_AT_ONCE, -(-count // len(tools)), count - before)
         known = [*examples, *found.requests]
-        aimed = [tool for tool in tools if tool.name in groups[rounds % len(groups)]]
-        prompt = _prompt(aimed, rng.sample(known, min(len(known), _EXAMPLES_SHOWN)), wanted)
+        prompt = _prompt(tools[rounds % len(tools)], rng.sample(known, min(len(known), _EXAMPLES_SHOWN)), wanted)
         draw = rng.randrange(2**20)
         reply = await model.complete(ModelRequest([HumanMessage(prompt)], json_schema=_shape(wanted), sample=draw))
         written = read_requests(str(reply.text), cut_short=reply.response_metadata.get("stop") == "length")
@@ -105,13 +102,11 @@ def read_requests(reply: str, cut_short: bool = False) -> list[str]:
     return [text for text in texts if _words(text) and len(text) <= _LONGEST]
 
 
-def _prompt(tools: Sequence[ToolSpec], examples: Sequence[str], count: int) -> str:
-    listing = "\n".join(f"- {tool.description} Inputs: {json.dumps(tool.parameters)}" for tool in tools)
+def _prompt(tool: ToolSpec, examples: Sequence[str], count: int) -> str:
     shown = f"People have asked this assistant things like:\n{quoted(examples)}\n\n" if examples else ""
-    needs = "this tool" if len(tools) == 1 else "all of these tools"
     return (
         f"{shown}Write {count} new {'request' if count == 1 else 'requests'} that a person might type, which an "
-        f"assistant can carry out only with {needs}:\n{listing}\n\n"
+        f"assistant can carry out only with this tool:\n- {tool.description} Inputs: {json.dumps(tool.parameters)}\n\n"
         "A request is in everyday words, names no tool, and states a concrete value for each required input. "
         'Vary the wording and the values. Reply with JSON alone: {"requests": ["..."]}'
     )

@@ -154,12 +154,10 @@ def takeover_step(state: SessionState) -> int | None:
     return None if obstacle(state) else next(asked, None)
 
 
-async def take_over(
-    bench: Workbench, session: str, by: str = "", model: str | None = None, *, repeat_effects: bool = False
-) -> SessionLog:
+async def take_over(bench: Workbench, session: str, by: str = "", model: str | None = None) -> SessionLog:
     """A fork in which a person has the helper's seat: at the first question, or from the start if none was asked."""
     step = takeover_step(bench.store.state(session)) or 0
-    log = await fork(bench, session, step, Change("answer", model=model, repeat_effects=repeat_effects), by)
+    log = await fork(bench, session, step, Change("answer", model=model), by)
     bench.run_in_background(log)
     return log
 

@@ -16,9 +16,10 @@ from aah_app.core.questions import asks_user
 from aah_app.core.state import SessionState
 from aah_app.engine.asking import read_by_model, read_by_rules
 from aah_app.engine.calls import CallRunner, next_request_id, question_or_answer
-from aah_app.engine.replies import awareness_event, reply_event, reported_awareness, usage_of
+from aah_app.engine.replies import awareness_event, reply_event, reported_awareness
 from aah_app.models.base import ModelError
 from aah_app.models.progress import Progress
+from aah_app.models.text import total_usage
 from aah_app.scoring.checks import check_answer, declining_is_right, is_right_decline
 from aah_app.seams import Agent, Services
 from aah_app.store.log import SessionLog
@@ -95,7 +96,8 @@ class Engine:
             self.progress[state.id] = Progress()
         began = time.perf_counter()
         message = await turn(self.progress.get(state.id))
-        return message, usage_of(message, time.perf_counter() - began)
+        # An adapter may report its own time, which leaves out back-off, queueing and loading.
+        return message, total_usage(message, seconds=time.perf_counter() - began)
 
 
 def ending(state: SessionState) -> list[ev.Body]:

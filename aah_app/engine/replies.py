@@ -12,15 +12,9 @@ from aah_app.core import events as ev
 from aah_app.core.prompts import AWARENESS_QUESTIONS, read_awareness
 from aah_app.core.state import SessionState
 from aah_app.models.reasoning import parts_of
-from aah_app.models.text import total_usage
 
 _SAFE_ID = re.compile(r"[A-Za-z0-9_-]{1,40}")
 _MOST_NESTING = 50
-
-
-def usage_of(message: AIMessage, elapsed: float) -> ev.Usage:
-    """An adapter may report its own time, which leaves out back-off, queueing and loading."""
-    return total_usage(message, seconds=elapsed)
 
 
 def awareness_event(question: ev.AwarenessQuestion, message: AIMessage, usage: ev.Usage) -> ev.Awareness:

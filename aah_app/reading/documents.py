@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from aah_app.reading.json_nodes import parse_json
 from aah_app.reading.nodes import Node
@@ -13,19 +13,7 @@ from aah_app.reading.text import read_text, tidy
 from aah_app.reading.validation import validator_of
 from aah_app.reading.yaml_nodes import parse_yaml
 
-M = TypeVar("M", bound=BaseModel)
 JSON_LINES = (".jsonl", ".ndjson")
-
-
-def read_model(path: Path, model: type[M], newest_format: int | None = None) -> M:
-    """The file as a `model`, or BadFile with every problem in it."""
-    reader = Reader(path)
-    root = reader.document()
-    if newest_format is not None:
-        reader.check_format(root, newest_format)
-    result = reader.read(root, model)
-    reader.raise_problems()
-    return result
 
 
 class Reader:

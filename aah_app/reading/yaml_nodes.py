@@ -20,26 +20,26 @@ _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _HASH_CODE = re.compile(r" (#[\w-]*\d\S*)")
 
 
-def parse_yaml(text: str, file: Path | str, problems: list[Problem], place: str | None = None) -> list[Node]:
-    """The documents that are not empty. `place` stands for every line, as for the text of one cell."""
+def parse_yaml(text: str, file: Path | str, problems: list[Problem]) -> list[Node]:
+    """The documents that are not empty."""
     text = re.sub(r"(?m)^[ \t]+$", "", text) if "\t" in text else text
     try:
-        composer = _Composer(text, Builder(file, problems), place)
+        composer = _Composer(text, Builder(file, problems))
         documents: list[Any] = [composer.get_node() for _ in iter(composer.check_node, False)]
     except yaml.MarkedYAMLError as error:
-        raise _syntax_error(error, text, file, place) from error
+        raise _syntax_error(error, text, file) from error
     except (yaml.YAMLError, UnicodeError) as error:
-        raise refuse(file, place or "", f"This is not valid YAML: {error}") from error
+        raise refuse(file, "", f"This is not valid YAML: {error}") from error
     return [document for document in documents if document.value is not None]
 
 
 class _Composer(yaml.composer.Composer, yaml.resolver.BaseResolver):
     """PyYAML's composer on libyaml's events, with a hook around each value."""
 
-    def __init__(self, text: str, builder: Builder, place: str | None) -> None:
+    def __init__(self, text: str, builder: Builder) -> None:
         yaml.composer.Composer.__init__(self)
         yaml.resolver.BaseResolver.__init__(self)
-        self.text, self.builder, self.place, self.aliased = text, builder, place, 0
+        self.text, self.builder, self.aliased = text, builder, 0
         self.hidden = bool(_HAS_ODD.search(text))
         loader = yaml.CBaseLoader if yaml.__with_libyaml__ and not _SURROGATE_ESCAPE.search(text) else yaml.BaseLoader
         parser: Any = loader(text.translate(_HIDE) if self.hidden else text)
@@ -48,7 +48,7 @@ class _Composer(yaml.composer.Composer, yaml.resolver.BaseResolver):
 
     def compose_node(self, parent: Any, index: Any) -> Any:
         event, file = self.peek_event(), self.builder.file
-        place = self.place or f"line {event.start_mark.line + 1}"
+        place = f"line {event.start_mark.line + 1}"
         if isinstance(event, yaml.AliasEvent):
             if (name := self.get_event().anchor) not in self.finished:
                 raise refuse(file, place, f"*{name} names no finished anchor. Put text that starts with * in quotes.")
@@ -99,13 +99,13 @@ class _Composer(yaml.composer.Composer, yaml.resolver.BaseResolver):
             return node.copy(lambda item: self._repeated(item, place))
 
 
-def _syntax_error(error: yaml.MarkedYAMLError, text: str, file: Path | str, place: str | None) -> Exception:
+def _syntax_error(error: yaml.MarkedYAMLError, text: str, file: Path | str) -> Exception:
     unclosed = any(word in (error.context or "") for word in ("quoted", "flow", "simple key"))
     mark = (error.context_mark if unclosed else error.problem_mark) or error.problem_mark
     number = mark.line if mark else 0
     line = [*text.split("\n"), ""][number]
     if "nesting depth" in (error.problem or ""):  # libyaml reads ahead, and has a limit of its own
-        return refuse(file, place or f"line {number + 1}", TOO_DEEP)
+        return refuse(file, f"line {number + 1}", TOO_DEEP)
     if re.match(r"[ -]*\t", line):
         fix = "Indent with spaces, not tabs."
     elif "escape" in (error.problem or "") or "hexdecimal" in (error.problem or ""):
@@ -118,4 +118,4 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, file: Path | str, plac
         fix = "Put text that holds a colon in quotes."
     else:
         fix = "Check the indentation, and put the whole text in quotes if it starts with a quote or a sign."
-    return refuse(file, place or f"line {number + 1}", f"This is not valid YAML ({error.problem}). {fix}")
+    return refuse(file, f"line {number + 1}", f"This is not valid YAML ({error.problem}). {fix}")

@@ -30,7 +30,7 @@ def answer_final_reply(given: ev.HelpGiven, turn: int, state: SessionState) -> l
 
 
 def take_turn(name: str, text: str, calls: Sequence[tuple[str, Json]], seen: int, state: SessionState) -> list[ev.Body]:
-    _require_short(text + ev.to_json(calls))
+    actions.require_short(text + ev.to_json(calls))
     turn = person.take_turn(text, calls, seen, state)
     seated = any(SEAT in note.tags and note.by == name for note in state.notes)
     return turn if seated else [ev.Note(text="Took the agent's seat.", tags=[SEAT], by=name), *turn]
@@ -40,14 +40,13 @@ def flag(name: str, text: str, end: bool, state: SessionState) -> list[ev.Body]:
     """With `end`, the session also stops, and is not scored."""
     if not text.strip():
         raise Refused("Say what is wrong with the task.")
-    _require_short(text)
+    actions.require_short(text)
     note = ev.Note(text=text, tags=[FLAG], by=name)
     notes: list[ev.Body] = [] if note in state.notes else [note]
     return [*notes, *actions.stop(name, state)] if end and not state.ended else notes
 
 
 def grade(name: str, passed: bool, reason: str, state: SessionState) -> list[ev.Body]:
-    _require_short(reason)
     return actions.grade(ev.Verdict(source="human", passed=passed, reason=reason, by=name), state)
 
 
@@ -56,11 +55,6 @@ def settle(passed: bool, reason: str, state: SessionState) -> list[ev.Body]:
     ruling = ev.Verdict(source="human", passed=passed, reason=reason, by=RESEARCHER, settles=True)
     rulings = [verdict for verdict in state.verdicts if verdict.settles]
     return [] if rulings[-1:] == [ruling] else actions.grade(ruling, state)
-
-
-def _require_short(text: str) -> None:
-    if len(text) > actions.MOST_CHARACTERS:
-        raise Refused(f"That has {len(text):,} characters; the most is {actions.MOST_CHARACTERS:,}.")
 
 
 def is_a_persons(body: ev.Body) -> bool:

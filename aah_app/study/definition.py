@@ -77,13 +77,8 @@ class Study(Record):
     @property
     def specs(self) -> list[str]:
         """Every model that the study calls."""
-        named = [
-            *self.models,
-            *(read_helper(text).model for text in self.compare_with),
-            self.judge,
-            self.player,
-            self.classifier,
-        ]
+        helpers = [read_helper(text).model for text in self.compare_with]
+        named = [*self.models, *helpers, self.judge, self.player, self.classifier]
         return [spec for spec in dict.fromkeys(named) if spec and spec != HUMAN_AGENT]
 
     @property
@@ -138,13 +133,18 @@ def name_problem(name: str, others: list[str]) -> str | None:
     return None
 
 
-def load_design(path: Path, models: Models, store: Database | None = None) -> Design:
-    """Raises BadFile with every problem. `store` supplies imported scenarios."""
-    reader = Reader(path)
+def read_study(reader: Reader) -> tuple[StudyFile, Node]:
     root = reader.document()
     reader.check_format(root, STUDY_FORMAT)
     file = reader.read(root, StudyFile)
     reader.raise_problems()
+    return file, root
+
+
+def load_design(path: Path, models: Models, store: Database | None = None) -> Design:
+    """Raises BadFile with every problem. `store` supplies imported scenarios."""
+    reader = Reader(path)
+    file, root = read_study(reader)
     for place, cause in _problems(file, root, models):
         reader.note(place, cause)
     scenarios = _scenarios(file, root, reader, store)

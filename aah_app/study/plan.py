@@ -8,6 +8,7 @@ from itertools import chain, product
 from typing import NamedTuple
 
 from aah_app.core.errors import AahError
+from aah_app.core.message_parts import counted
 from aah_app.core.scenario import NoiseLevel, Setting
 from aah_app.store.scenarios import TaskEntry
 from aah_app.study.definition import Design, Study
@@ -88,15 +89,15 @@ def _require_enough_annotators(design: Design) -> None:
         (study.overlap, f"an overlap of {study.overlap} gives each cell to {study.overlap} different people.", ""),
         (
             study.grades_per_session + 1,
-            f"each session gets {_counted(study.grades_per_session, 'grade')}, and nobody grades their own.",
+            f"each session gets {counted(study.grades_per_session, 'grade')}, and nobody grades their own.",
             " Add annotators, or lower 'grades_per_session'.",
         ),
     ]
     if not study.repeat_tasks:
         factors = [
-            _counted(len(study.models), "model"),
-            _counted(len({cell.setting for cell in fullest}), "setting"),
-            _counted(len(study.noise), "noise level"),
+            counted(len(study.models), "model"),
+            counted(len({cell.setting for cell in fullest}), "setting"),
+            counted(len(study.noise), "noise level"),
             *([f"an overlap of {study.overlap}"] if study.overlap > 1 else []),
         ]
         why = (
@@ -107,7 +108,3 @@ def _require_enough_annotators(design: Design) -> None:
     needed, why, fix = max(needs, key=lambda need: need[0])
     if needed > have:
         raise AahError(f"{design.path}: this study needs {needed} annotators and has {have}: {why}{fix}")
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

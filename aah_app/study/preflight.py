@@ -1,6 +1,7 @@
 """Try a study's models and tools, before anyone's time is spent on it."""
 
 from collections.abc import AsyncIterator
+from contextlib import aclosing
 
 from aah_app.authoring.proof import Permissions, prove_scenarios
 from aah_app.core.errors import AahError
@@ -15,12 +16,9 @@ from aah_app.tools.runner import ToolRunner
 
 async def preflight(design: Design, allow_http: bool = False) -> AsyncIterator[Finding]:
     """Each model gets one small request. Tools with outside effects are not called."""
-    models = Models()
-    try:
+    async with aclosing(Models()) as models:
         for spec in design.study.specs:
             yield await _try_model(models, spec)
-    finally:
-        await models.aclose()
     scenarios = _only_chosen_tasks(design)
     async for finding in _try_tools(scenarios, allow_http):
         yield finding

@@ -2,8 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any
 
 from aah_app.core.errors import AahError, NotFound
@@ -40,7 +39,7 @@ class Records:
             known = study_ids(store)
             fix = suggestion(study_id, known) if known else "`aah study serve FILE` begins one."
             raise NotFound(f"{store.path} has no study {quoted(study_id)}. {fix}")
-        self.store = store
+        self.store, self.transaction = store, store.transaction
         stored = json.loads(rows[0]["data"])
         self.study = BegunStudy.model_validate(stored if "asking" in stored else stored | _BEGUN_IN_FORMAT_1)
 
@@ -57,11 +56,6 @@ class Records:
     def change(self, sql: str, **values: Any) -> int:
         with self.store.transaction() as db:
             return int(db.conn.execute(sql, self._bound(values)).rowcount)
-
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        with self.store.transaction():
-            yield
 
     def _bound(self, values: Mapping[str, Any]) -> Row:
         return {"study": self.study.id, "now": time.time()} | {key: storable(value) for key, value in values.items()}

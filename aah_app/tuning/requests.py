@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import aclosing
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
@@ -42,8 +43,8 @@ async def expand_scenarios(
         have[scenario_id] += 1
         on_progress(sum(min(count, have[one.id]) for one in scenarios), count * len(scenarios))
 
-    report, models = [], Models()
-    try:
+    report = []
+    async with aclosing(Models()) as models:
         for scenario in scenarios:
             known = [task.query for task in scenario.tasks] + [r.query for r in earlier if r.scenario == scenario.id]
             found = await expand(
@@ -59,8 +60,6 @@ async def expand_scenarios(
                 f"{scenario.id}: {have[scenario.id]} of {count} requests, {len(found.requests)} of them new. "
                 f"Near duplicates dropped: {found.duplicates}. Unreadable replies: {found.unreadable}."
             )
-    finally:
-        await models.aclose()
     if not any(have[scenario.id] for scenario in scenarios):
         raise AahError("\n  ".join([f"{spec} wrote no usable request.", *report]))
     return report

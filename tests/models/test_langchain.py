@@ -3,9 +3,10 @@ from langchain_core.messages import HumanMessage
 
 from aah_app.core.events import Config
 from aah_app.core.shown import ToolSchema
-from aah_app.engine.replies import reply_event, usage_of
+from aah_app.engine.replies import reply_event
 from aah_app.models.base import ModelError, ModelRequest
 from aah_app.models.progress import Progress
+from aah_app.models.text import total_usage
 from aah_app.scoring.outcome import outcome_of
 from tests.support.sessions import ferry, workbench
 
@@ -132,7 +133,7 @@ async def test_a_watched_reply_is_streamed_where_the_model_can_and_is_logged_the
     model, progress = model_named(kind), Progress()
     replies = [await model.complete(ModelRequest([HumanMessage("Hi")], progress=each)) for each in (None, progress)]
     whole, streamed = (
-        reply_event(reply, usage_of(reply, 0).model_copy(update={"seconds": 0}), 0, ()) for reply in replies
+        reply_event(reply, total_usage(reply).model_copy(update={"seconds": 0}), 0, ()) for reply in replies
     )
     assert whole == streamed and progress.reasoning + progress.text == shown
     assert (whole.reasoning, [call.arguments for call in whole.calls]) == ("Count.", [{"a": 1}, None])

@@ -35,7 +35,7 @@ def test_a_truth_is_a_rate_a_number_a_mean_and_no_name_displaces_a_column(monkey
         number = int(session.task.id)
         return {"odd": number % 2 == 1, "margin": -number - 0.5, "n": 7, "=ci_ci": True, "rare": number == 0 or None}
 
-    monkeypatch.setattr(seams.SCORERS, "_parts", {"own": scorer})
+    monkeypatch.setattr(seams.SCORERS, "data", {"own": scorer})
     report = report_of([*outcomes("PPFF"), made(9, "stopped")])
     [row] = report.table("scores").rows
     assert (row["odd"], row["odd_n"], row["margin"], row["rare_n"]) == (0.5, 4, -2, 1)

@@ -8,8 +8,8 @@ import pandas as pd
 from aah_app.core.matching import is_number
 from aah_app.core.state import SessionState
 from aah_app.datasets.failtalms import queries, runs
-from aah_app.datasets.failtalms.importer import FailTalmsImport
-from aah_app.datasets.failtalms.layout import FOLDERS, PREFIX, UnknownSetting
+from aah_app.datasets.failtalms.importer import import_files
+from aah_app.datasets.failtalms.layout import FOLDERS, PREFIX
 from aah_app.seams import DataFile, Dataset, Download
 from aah_app.store.sessions import Store
 
@@ -38,19 +38,7 @@ class FailTalms(Dataset):
         return any(queries.is_query(row) or runs.is_answer(row) for row in rows) or _is_descriptor(rows)
 
     def read(self, store: Store, files: Sequence[DataFile], leave_out: Callable[[str], None]) -> list[str]:
-        gathered = FailTalmsImport(store)
-        # Runs come last, because the queries can settle a run's setting.
-        for path, rows in sorted(files, key=lambda file: not any(map(queries.is_query, file.rows))):
-            try:
-                if any(map(queries.is_query, rows)):
-                    gathered.add_queries(rows, path)
-                elif any(map(runs.is_answer, rows)):
-                    gathered.add_run(rows, path)
-                else:
-                    gathered.add_descriptor(rows[0], path)
-            except UnknownSetting as error:
-                leave_out(str(error))
-        return gathered.save()
+        return import_files(store, files, leave_out)
 
     def released_score(self, session: SessionState) -> bool | None:
         stored = session.started.source

@@ -1,16 +1,15 @@
 """Gather FAIL-TaLMs files, store them, and say what came of it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
 
-from aah_app.core.events import Event
 from aah_app.core.message_parts import counted
 from aah_app.core.scenario import SETTINGS, Json, Scenario
-from aah_app.datasets.failtalms.queries import Originals, build_scenarios, read_queries
-from aah_app.datasets.failtalms.runs import read_run
+from aah_app.datasets.failtalms.layout import UnknownSetting
+from aah_app.datasets.failtalms.queries import Originals, build_scenarios, is_query, read_queries
+from aah_app.datasets.failtalms.runs import is_answer, read_run
 from aah_app.datasets.failtalms.tools import endpoints_of
+from aah_app.seams import DataFile
 from aah_app.store.documents import documents, save_documents
 from aah_app.store.scenarios import save_scenarios
 from aah_app.store.sessions import Store
@@ -20,65 +19,55 @@ _QUERIES = "fail-talms-queries-1"
 _ENDPOINTS = "fail-talms-endpoints-1"
 
 
-class FailTalmsImport:
-    """Nothing is written before `save`."""
+def import_files(store: Store, files: Sequence[DataFile], leave_out: Callable[[str], None]) -> list[str]:
+    stored, read = documents(store, _QUERIES), dict[str, Json]()
+    endpoints, descriptors, runs, clashes = dict[str, Json](), 0, [], 0
+    # Runs come last, because the queries can settle a run's setting.
+    for path, rows in sorted(files, key=lambda file: not any(map(is_query, file.rows))):
+        try:
+            if any(map(is_query, rows)):
+                queries = read_queries(rows, path)
+                clashes += sum(read.get(name, query) != query for name, query in queries.items())
+                read |= queries
+            elif any(map(is_answer, rows)):
+                runs.append(read_run(rows, path, (stored | read).values()))
+            else:
+                endpoints |= endpoints_of(rows[0], path.stem)
+                descriptors += 1
+        except UnknownSetting as error:
+            leave_out(str(error))
+    lines = list(_about_queries(read, stored, clashes)) if read else []
+    if read or descriptors:
+        scenarios = build_scenarios(_kept(store, _QUERIES, read), _kept(store, _ENDPOINTS, endpoints))
+        save_scenarios(store, scenarios)
+    if descriptors:
+        lines.append(f"FAIL-TaLMs: {counted(descriptors, 'tool descriptor')}. {_addresses(scenarios)}")
+    if runs:
+        added, present = store.add_sessions(session for run in runs for session in run)
+        lines.append(
+            f"FAIL-TaLMs: {counted(added + present, 'recorded session')} in {counted(len(runs), 'run file')} "
+            f"({added:,} new, {present:,} already here). `aah report` gives their rates."
+        )
+    return lines
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._queries: dict[str, Json] = {}
-        self._clashes = 0
-        self._endpoints: dict[str, Json] = {}
-        self._descriptors = 0
-        self._runs: list[list[list[Event]]] = []
 
-    def add_queries(self, rows: Sequence[Any], path: Path) -> None:
-        queries = read_queries(rows, path)
-        self._clashes += sum(self._queries.get(name, query) != query for name, query in queries.items())
-        self._queries |= queries
+def _kept(store: Store, kind: str, read: Json) -> Json:
+    """Saves those that differ, and returns all of that kind."""
+    stored = documents(store, kind)
+    save_documents(store, kind, {key: document for key, document in read.items() if stored.get(key) != document})
+    return stored | read
 
-    def add_descriptor(self, descriptor: Json, path: Path) -> None:
-        self._endpoints |= endpoints_of(descriptor, path.stem)
-        self._descriptors += 1
 
-    def add_run(self, rows: Sequence[Any], path: Path) -> None:
-        self._runs.append(read_run(rows, path, self._known_queries()))
-
-    def _known_queries(self) -> Iterator[Json]:
-        yield from (documents(self._store, _QUERIES) | self._queries).values()
-
-    def save(self) -> list[str]:
-        lines = list(self._save_tasks()) if self._queries or self._descriptors else []
-        if self._runs:
-            added, present = self._store.add_sessions(session for run in self._runs for session in run)
-            lines.append(
-                f"FAIL-TaLMs: {counted(added + present, 'recorded session')} in {counted(len(self._runs), 'run file')} "
-                f"({added:,} new, {present:,} already here). `aah report` gives their rates."
-            )
-        return lines
-
-    def _save_tasks(self) -> Iterator[str]:
-        stored = documents(self._store, _QUERIES)
-        changed = {name: query for name, query in self._queries.items() if stored.get(name) != query}
-        save_documents(self._store, _QUERIES, changed)
-        endpoints = documents(self._store, _ENDPOINTS)
-        moved = {key: endpoint for key, endpoint in self._endpoints.items() if endpoints.get(key) != endpoint}
-        save_documents(self._store, _ENDPOINTS, moved)
-        queries = stored | changed
-        scenarios = build_scenarios(queries, endpoints | moved)
-        save_scenarios(self._store, scenarios)
-        if self._queries:
-            counts = Counter(query["setting"] for query in self._queries.values())
-            parts = ", ".join(f"{counts[setting]:,} {setting}" for setting in SETTINGS if counts[setting])
-            yield (
-                f"FAIL-TaLMs: {counted(len(self._queries), 'query', 'queries')} "
-                f"({len(changed.keys() - stored.keys()):,} new). Run them with `aah run --imported --model SPEC`."
-            )
-            yield f"  {parts}"
-            if replaced := self._clashes + len(changed.keys() & stored.keys()):
-                yield f"  {counted(replaced, 'query', 'queries')} replaced a different one of the same setting and id."
-            yield from _links(list(queries.values()))
-        if self._descriptors:
-            yield f"FAIL-TaLMs: {counted(self._descriptors, 'tool descriptor')}. {_addresses(scenarios)}"
+def _about_queries(read: Json, stored: Json, clashes: int) -> Iterator[str]:
+    counts = Counter(query["setting"] for query in read.values())
+    yield (
+        f"FAIL-TaLMs: {counted(len(read), 'query', 'queries')} "
+        f"({len(read.keys() - stored.keys()):,} new). Run them with `aah run --imported --model SPEC`."
+    )
+    yield "  " + ", ".join(f"{counts[setting]:,} {setting}" for setting in SETTINGS if counts[setting])
+    if replaced := clashes + sum(stored.get(name, query) != query for name, query in read.items()):
+        yield f"  {counted(replaced, 'query', 'queries')} replaced a different one of the same setting and id."
+    yield from _links(list((stored | read).values()))
 
 
 def _links(queries: Sequence[Json]) -> Iterator[str]:

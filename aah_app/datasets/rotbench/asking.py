@@ -69,13 +69,9 @@ def native_request(case: Case, tools: Sequence[ShownTool]) -> ModelRequest:
 def native_reply_as_text(reply: AIMessage, tools: Sequence[ShownTool]) -> str:
     """The first call, in the case's own names and the authors' format. Text alone is no call."""
     by_offered_name = {tool.shown.name: tool for tool in tools}
-    for call in reply.tool_calls[:1]:
-        tool = by_offered_name.get(call["name"])
-        if tool is None:
-            return write_call(call["name"], call["args"], reply.text)
-        return write_call(tool.name, tool.to_true(call["args"]), reply.text)
-    for broken in reply.invalid_tool_calls[:1]:
-        name = broken["name"] or ""
-        tool = by_offered_name.get(name)
-        return write_call(tool.name if tool else name, broken["args"] or "", reply.text)
+    for call in [*reply.tool_calls, *reply.invalid_tool_calls][:1]:
+        name, arguments = call["name"] or "", call["args"]
+        if tool := by_offered_name.get(name):
+            name, arguments = tool.name, tool.to_true(arguments) if isinstance(arguments, dict) else arguments
+        return write_call(name, "" if arguments is None else arguments, reply.text)
     return write_thought(reply.text)

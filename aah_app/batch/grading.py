@@ -63,9 +63,6 @@ class Grading(Runner[SessionLog]):
             if awaits and (not doubtful or doubt_of(log.state, outcome_of(log.state))):
                 yield log
 
-    def is_done(self, job: SessionLog) -> bool:
-        return False
-
     def subject(self, job: SessionLog) -> tuple[str, str]:
         return self._spec, job.state.id
 

@@ -54,8 +54,8 @@ class Runner(ABC, Generic[Job]):
     def jobs(self) -> Iterable[Job]:
         """All of them, made afresh each time, so that their number costs no memory."""
 
-    @abstractmethod
-    def is_done(self, job: Job) -> bool: ...
+    def is_done(self, job: Job) -> bool:
+        return False
 
     @abstractmethod
     def subject(self, job: Job) -> tuple[str, Hashable]:

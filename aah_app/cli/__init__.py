@@ -30,26 +30,20 @@ COMMAND_MODULES = (
 )
 
 
-def _print_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
+def _options(version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False) -> None:
+    if version:
+        from importlib import metadata
 
-        typer.echo(f"aah {version('aah')}")
+        typer.echo(f"aah {metadata.version('aah')}")
         raise typer.Exit
-
-
-def _options(
-    _: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
-    ] = False,
-) -> None:
-    pass
 
 
 def build_app() -> typer.Typer:
     app = typer.Typer(
         help="Study how tool-using language models fail and how people rescue them.",
         callback=_options,
+        invoke_without_command=True,
+        subcommand_metavar="COMMAND [ARGS]...",
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,

@@ -16,9 +16,7 @@ from aah_app.core.options import words
 if TYPE_CHECKING:
     from aah_app.datasets.rotbench.cases import Case, CaseFile, Prediction
 
-app = typer.Typer()
-rotbench = typer.Typer(help="Run and score RoTBench, and make fresh cases.", no_args_is_help=True)
-app.add_typer(rotbench, name="rotbench")
+app = typer.Typer(name="rotbench", help="Run and score RoTBench, and make fresh cases.", no_args_is_help=True)
 
 Cases = Annotated[
     str,
@@ -33,7 +31,7 @@ Format = Annotated[Literal["table", "json"], typer.Option("--format", help="JSON
 Limit = Annotated[int | None, typer.Option(min=1, metavar="N", help="Take only the first N cases of each file.")]
 
 
-@rotbench.command()
+@app.command()
 def score(
     cases: Cases,
     predictions: Annotated[
@@ -61,7 +59,7 @@ def score(
     _show(results(pairs, rules), form)
 
 
-@rotbench.command("run")
+@app.command("run")
 def run_cases(
     cases: Cases,
     model: Annotated[str, typer.Option(metavar="SPEC", help="Such as local, openai:ID or compatible:ID@URL.")],
@@ -119,7 +117,7 @@ def run_cases(
         journal.unlink(missing_ok=True)
 
 
-@rotbench.command()
+@app.command()
 def noise(
     cases: Cases,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the new files.")],

@@ -20,9 +20,7 @@ if TYPE_CHECKING:
     from aah_app.study.definition import Design
     from aah_app.study.records import Records
 
-app = typer.Typer()
-study = typer.Typer(help="Run a study with a team of annotators.", no_args_is_help=True)
-app.add_typer(study, name="study")
+app = typer.Typer(name="study", help="Run a study with a team of annotators.", no_args_is_help=True)
 
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="The study file.")]
@@ -52,7 +50,7 @@ def _records(name: str, db: Path | None) -> Iterator["Records"]:
         yield Records(store, read_study(Reader(Path(name)))[0].id if is_file else name)
 
 
-@study.command("example")
+@app.command("example")
 def write_example(file: Annotated[Path, typer.Argument(metavar="FILE")] = Path("study.yaml")) -> None:
     """Write a study file that needs no key."""
     if file.exists():
@@ -61,7 +59,7 @@ def write_example(file: Annotated[Path, typer.Argument(metavar="FILE")] = Path("
     print(f"Wrote {file}. `aah study plan {file}` shows who gets what, and `aah study serve {file}` begins it.")
 
 
-@study.command("plan")
+@app.command("plan")
 def show_plan(file: File, output: Format = "table", db: Db = None) -> None:
     """Show who would get which session. Nothing is run or saved."""
     from aah_app.cli.study_console import print_table
@@ -81,7 +79,7 @@ def show_plan(file: File, output: Format = "table", db: Db = None) -> None:
         print(f"The models' sessions also run without a person, with each of: {', '.join(helpers)}.")
 
 
-@study.command("check")
+@app.command("check")
 def check(file: File, allow_http: AllowHttp = False, db: Db = None) -> None:
     """Try the plan, each model (one small request) and the tools."""
     from aah_app.cli.study_console import run_preflight
@@ -89,7 +87,7 @@ def check(file: File, allow_http: AllowHttp = False, db: Db = None) -> None:
     run_preflight(_design(file, db), allow_http)
 
 
-@study.command("serve")
+@app.command("serve")
 def serve(
     file: File,
     port: Port = None,
@@ -113,7 +111,7 @@ def serve(
     serve_app(port, no_browser, design, host=host, public_url=public_url, allow_http=allow_http, db=db, study=file)
 
 
-@study.command("invite")
+@app.command("invite")
 def invite(
     name: Begun,
     annotators: Annotated[list[str] | None, typer.Argument(help="By default, all who have no link.")] = None,
@@ -135,7 +133,7 @@ def invite(
         print_table(rows, "annotator", "link")
 
 
-@study.command("status")
+@app.command("status")
 def status(name: Begun, output: Format = "table", db: Db = None) -> None:
     """Progress, agreement, and automatic help against people's."""
     from aah_app.cli.study_console import print_status
@@ -157,37 +155,37 @@ def _change(name: str, db: Path | None, change: str, *arguments: object) -> None
         print(printable(getattr(team, change)(records, *arguments)))
 
 
-@study.command("pause")
+@app.command("pause")
 def pause(name: Begun, db: Db = None) -> None:
     """Hand out and start no more sessions."""
     _change(name, db, "set_paused", True)
 
 
-@study.command("resume")
+@app.command("resume")
 def resume(name: Begun, db: Db = None) -> None:
     """End a pause."""
     _change(name, db, "set_paused", False)
 
 
-@study.command("add")
+@app.command("add")
 def add(name: Begun, annotator: Name, db: Db = None) -> None:
     """Add an annotator, who takes a share of the open sessions."""
     _change(name, db, "add", annotator)
 
 
-@study.command("remove")
+@app.command("remove")
 def remove(name: Begun, annotator: Name, db: Db = None) -> None:
     """Remove an annotator. Their finished work stays, and the rest is shared out."""
     _change(name, db, "remove", annotator)
 
 
-@study.command("revoke")
+@app.command("revoke")
 def revoke(name: Begun, annotator: Name, db: Db = None) -> None:
     """End an annotator's link and logins."""
     _change(name, db, "revoke", annotator)
 
 
-@study.command("reassign")
+@app.command("reassign")
 def reassign(
     name: Begun,
     annotator: Name,
@@ -199,13 +197,13 @@ def reassign(
     _change(name, db, "reassign", annotator, to, task)
 
 
-@study.command("withdraw")
+@app.command("withdraw")
 def withdraw(name: Begun, task: Annotated[str, typer.Argument(metavar="SCENARIO/TASK")], db: Db = None) -> None:
     """Give up a faulty task's open sessions."""
     _change(name, db, "withdraw", task)
 
 
-@study.command("export")
+@app.command("export")
 def export_data(
     name: Begun, out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder.")], db: Db = None
 ) -> None:
@@ -219,7 +217,7 @@ def export_data(
         print(mentions_warning(exported), file=sys.stderr)
 
 
-@study.command("erase")
+@app.command("erase")
 def erase_annotator(
     name: Begun,
     annotator: Name,

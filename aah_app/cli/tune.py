@@ -13,13 +13,11 @@ from aah_app.cli.terminal import progress, say
 from aah_app.core.errors import AahError
 from aah_app.core.options import words
 
-app = typer.Typer()
-tune = typer.Typer(
+app = typer.Typer(
+    name="tune",
     help="Train a model to withstand noise and to ask: expand, generate, augment, train, compare.",
     no_args_is_help=True,
-    rich_markup_mode=None,
 )
-app.add_typer(tune, name="tune")
 
 HELD_OUT_COPY = "heldout.jsonl"
 _say = partial(say, err=True)
@@ -27,7 +25,7 @@ _say = partial(say, err=True)
 Seed = Annotated[int, typer.Option(metavar="N", min=0, max=2**32, help="Decides every random choice.")]
 
 
-@tune.command()
+@app.command()
 def expand(
     model: Annotated[str, typer.Option(metavar="SPEC", help="The model that writes the requests.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="JSON Lines of requests. One that exists is added to.")],
@@ -50,7 +48,7 @@ def expand(
     _say(*report, f"The requests are in {out}. Next: aah tune generate --requests {out} --model SPEC --out FILE")
 
 
-@tune.command()
+@app.command()
 def generate(
     out: Annotated[Path, typer.Option(metavar="FILE", help="JSON Lines of clean trajectories.")],
     paths: Scenarios = None,
@@ -97,7 +95,7 @@ def generate(
     _say(f"Next: aah tune augment {out} --out FILE")
 
 
-@tune.command()
+@app.command()
 def augment(
     out: Annotated[Path, typer.Option(metavar="FILE", help="JSON Lines to train on: messages, tools and noise.")],
     paths: Annotated[
@@ -151,7 +149,7 @@ def augment(
     _say(f"Next: aah tune train {out} --out FOLDER")
 
 
-@tune.command()
+@app.command()
 def train(
     rows: Annotated[Path, typer.Argument(metavar="ROWS", help="The file that `augment` wrote.")],
     out: Annotated[Path, typer.Option(metavar="FOLDER", help="For the adapter. The same command resumes.")],
@@ -213,7 +211,7 @@ def train(
     )
 
 
-@tune.command()
+@app.command()
 def compare(
     models: Annotated[list[str], typer.Argument(metavar="MODEL...", help="Tuned models' folders, or any specs.")],
     cases: Annotated[

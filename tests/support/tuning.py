@@ -3,18 +3,16 @@
 import json
 from pathlib import Path
 
-from typer.testing import CliRunner
-
-from aah_app.cli.tune import app
 from aah_app.core.prompts import ASK_SCHEMA
 from aah_app.core.shown import ToolSchema
 from aah_app.tuning.trajectories import Trajectory, write_trajectories
+from tests.support.cli import aah
 from tests.support.sessions import text_parameters
 
 
 def tune(*arguments):
     """Raises the command's AahError."""
-    result = CliRunner().invoke(app, ["tune", *map(str, arguments)], catch_exceptions=False)
+    result = aah("tune", *arguments)
     assert result.exit_code == 0, result.output
     return result
 

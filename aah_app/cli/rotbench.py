@@ -82,7 +82,7 @@ def run_cases(
 
     from aah_app import paths
     from aah_app.datasets.rotbench.results import results
-    from aah_app.datasets.rotbench.run import Journal, Run, digest, places
+    from aah_app.datasets.rotbench.run import CaseRunner, Journal, digest, places
     from aah_app.models.registry import Models
 
     files, models = _cases(cases, db, limit), Models()
@@ -92,7 +92,7 @@ def run_cases(
     run_name = digest(identity, native, [(file.label, len(file.cases)) for file in files])[:12]
     destination = out or paths.data_dir() / "rotbench-runs" / run_name
     targets, journal = places(destination, files)
-    run = Run(files, agent, identity, native, Journal(journal, fresh=fresh))
+    run = CaseRunner(files, agent, identity, native, Journal(journal, fresh=fresh))
 
     again = "The same command without --fresh" if fresh else "The same command"
     if kept := run.counts.already_done:

@@ -15,7 +15,7 @@ from aah_app.core.errors import AahError, NotFound, Refused
 from aah_app.core.scenario import Record, Scenario, Setting, Task, ToolSpec
 from aah_app.drafting.deriving import derive
 from aah_app.drafting.expand import Novelty
-from aah_app.drafting.writing import Writer, Written
+from aah_app.drafting.writing import RequestWriter, Written
 from aah_app.models.base import Model
 from aah_app.store.database import Database
 from aah_app.store.documents import documents, save_documents
@@ -70,7 +70,7 @@ async def draft_tasks(
     groups = _groups(scenario, singles, pairs, allowed, rng)
     async with aclosing(ToolRunner(allow_http=allowed.network)) as runner:
         for tools in groups:
-            written = await Writer(model, scenario, runner, rng).write(tools)
+            written = await RequestWriter(model, scenario, runner, rng).write(tools)
             key = f"{time.time_ns():x}-{secrets.token_hex(2)}"
             draft = Draft(
                 key=key, scenario=scenario.id, source=lender_of(scenario), tools=[tool.name for tool in tools]

@@ -30,7 +30,7 @@ class Written:
     problem: str = ""
 
 
-class Writer:
+class RequestWriter:
     def __init__(self, model: Model, scenario: Scenario, runner: ToolRunner, rng: Random) -> None:
         self._model, self._scenario, self._runner, self._rng = model, scenario, runner, rng
 

@@ -20,7 +20,7 @@ from aah_app.store.database import Database
 from aah_app.store.votes import drop_votes
 from aah_app.study import team
 from aah_app.study.contributions import SEAT, is_a_persons
-from aah_app.study.plays import Plays, Result
+from aah_app.study.plays import Play, Plays
 from aah_app.study.records import WORK, Records, study_ids
 
 _ERASED = "[erased]"
@@ -99,7 +99,7 @@ def _traces(records: Records, name: str) -> Traces:
     reruns = f"SELECT session FROM events WHERE seq = 0 AND json_extract(data, '$.source.answers_from') IN ({_LISTED})"
     to_delete |= {row["session"] for row in records.rows(reruns, listed=to_json(sorted(to_delete)))}
     stored = records.rows("SELECT key, content FROM played_results WHERE played_by = :name", name=name)
-    played = [row["key"] for row in stored if plays.is_a_members(Result(row["key"], json.loads(row["content"]), name))]
+    played = [row["key"] for row in stored if plays.is_a_members(Play(row["key"], json.loads(row["content"]), name))]
     return Traces(name, to_delete, {session for session, _ in bodies} - to_delete, played)
 
 

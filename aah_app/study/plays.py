@@ -18,7 +18,7 @@ _NAMESAKES = """SELECT name FROM members WHERE study != :study UNION
     SELECT json_extract(data, '$.config.player') FROM events WHERE type IN ('started', 'forked')"""
 
 
-class Result(NamedTuple):
+class Play(NamedTuple):
     key: str
     content: str
     by: str
@@ -27,7 +27,7 @@ class Result(NamedTuple):
 class _Use(NamedTuple):
     session: str
     call: str
-    result: Result
+    result: Play
     typed_at: float | None
     """None where the stored result was reused."""
     study: str | None
@@ -41,11 +41,11 @@ class Plays:
         self._members = {member["name"] for member in records.members()}
         self._namesakes = {row["name"] for row in records.rows(_NAMESAKES)}
         self._uses = [use for row in records.rows(_SESSIONS) for use in _uses(records.store.state(row["session"]))]
-        self._typed_in: dict[Result, list[str | None]] = defaultdict(list)
+        self._typed_in: dict[Play, list[str | None]] = defaultdict(list)
         for use in sorted((use for use in self._uses if use.typed_at is not None), key=lambda use: use.typed_at or 0):
             self._typed_in[use.result].append(use.study)
 
-    def is_a_members(self, result: Result) -> bool:
+    def is_a_members(self, result: Play) -> bool:
         if studies := self._typed_in.get(result):
             return result.by in self._members and studies[0] == self._study
         # The session in which it was typed has been erased, so the name is all that is left to go by.
@@ -72,4 +72,4 @@ def _uses(state: SessionState) -> Iterator[_Use]:
             continue
         if slot:
             key = played_key(played_spec(slot.tool), slot.tool.to_true(record.call.arguments or {}))
-            yield _Use(state.id, call, Result(key, content, by), typed_at, state.started.config.study)
+            yield _Use(state.id, call, Play(key, content, by), typed_at, state.started.config.study)

@@ -52,7 +52,7 @@ class Arm:
     folder: Path | None = None
 
 
-class Answer(Record):
+class FirstCall(Record):
     """A line of the replies file: a model's first call on one case."""
 
     format: Literal[1] = 1
@@ -149,7 +149,7 @@ class Questioning(Runner[tuple[Arm, Case]]):
     """Each arm on each case. Those that `log` has an answer for are not asked again."""
 
     def __init__(self, arms: Sequence[Arm], cases: Sequence[Case], models: Models, log: Path | None) -> None:
-        self.answers = {(answer.model, answer.case): answer for answer in (read_log(log, Answer) if log else [])}
+        self.answers = {(answer.model, answer.case): answer for answer in (read_log(log, FirstCall) if log else [])}
         """By the arm's identity and the case's id."""
         self._arms, self._cases = arms, cases
         self._models = models
@@ -177,7 +177,7 @@ class Questioning(Runner[tuple[Arm, Case]]):
         self.answers[arm.identity, case.id] = answer
         return Done()
 
-    async def all_answers(self, show: Show) -> Mapping[tuple[str, str], Answer]:
+    async def all_answers(self, show: Show) -> Mapping[tuple[str, str], FirstCall]:
         """A comparison needs every answer, so any that is lost ends in its error."""
         async with aclosing(self._models):
             await self.run(1, show)
@@ -186,10 +186,10 @@ class Questioning(Runner[tuple[Arm, Case]]):
         return self.answers
 
 
-def _first_call(reply: AIMessage, arm: Arm, case: Case) -> Answer:
+def _first_call(reply: AIMessage, arm: Arm, case: Case) -> FirstCall:
     calls = [*reply.tool_calls, *reply.invalid_tool_calls]
     name, arguments = (calls[0]["name"], calls[0]["args"]) if calls else (None, None)
-    return Answer(case=case.id, model=arm.identity, name=name, arguments=arguments if reply.tool_calls else None)
+    return FirstCall(case=case.id, model=arm.identity, name=name, arguments=arguments if reply.tool_calls else None)
 
 
 def _digest(*parts: object) -> str:

@@ -7,13 +7,13 @@ from statistics import fmean
 from aah_app.analysis.statistics import paired, rate
 from aah_app.core.scenario import ASK_TOOL, NOISE_LEVELS, Json
 from aah_app.scoring.phases import Phases
-from aah_app.tuning.compare import Answer, Arm, Case, Kind
+from aah_app.tuning.compare import Arm, Case, FirstCall, Kind
 
 PHASES = Phases._fields
 LEVEL_GROUPS: dict[str, Sequence[str]] = {level: [level] for level in NOISE_LEVELS}
 LEVEL_GROUPS |= {"noisy": NOISE_LEVELS[1:], "all": NOISE_LEVELS}
 
-Measure = Callable[[Answer, Case], float]
+Measure = Callable[[FirstCall, Case], float]
 MEASURES: dict[str, tuple[Kind, Measure]] = {
     "tool_selection": ("complete", lambda answer, case: answer.phases(case).tool_selection),
     "parameter_identification": ("complete", lambda answer, case: answer.phases(case).parameter_identification),
@@ -24,7 +24,7 @@ MEASURES: dict[str, tuple[Kind, Measure]] = {
 }
 
 
-def summarise(arms: Sequence[Arm], cases: Sequence[Case], answers: Mapping[tuple[str, str], Answer]) -> Json:
+def summarise(arms: Sequence[Arm], cases: Sequence[Case], answers: Mapping[tuple[str, str], FirstCall]) -> Json:
     """Rates are fractions, or null where there is no such case. The tool is the unit of every interval."""
 
     def by_tool(arm: Arm, group: str, measure: str) -> list[list[float]]:

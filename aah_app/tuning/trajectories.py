@@ -34,7 +34,7 @@ class _Called(TypedDict):
     arguments: str | Json
 
 
-class _Call(TypedDict):
+class _ToolCall(TypedDict):
     id: str
     function: _Called
 
@@ -48,7 +48,7 @@ class _Message(TypedDict):
     role: Literal["system", "developer", "user", "assistant", "tool"]
     content: NotRequired[str | list[_Text] | None]
     name: NotRequired[str]
-    tool_calls: NotRequired[list[_Call] | None]
+    tool_calls: NotRequired[list[_ToolCall] | None]
     tool_call_id: NotRequired[str]
     weight: NotRequired[Literal[0, 1]]
 

@@ -12,7 +12,7 @@ from langchain_core.messages.ai import UsageMetadata
 from langchain_core.messages.tool import invalid_tool_call, tool_call
 
 from aah_app.agents.external import telling
-from aah_app.agents.external.line import Answer, Call, Failure, Line, Result
+from aah_app.agents.external.line import Answer, Failure, IncomingCall, Line, Move, Result
 from aah_app.core import events as ev
 from aah_app.core.errors import Refused
 from aah_app.core.shown import ToolSchema
@@ -95,10 +95,10 @@ class _Conversation:
         self._relay = telling.relay_tool(state)
         self.line = Line(self._tools(state), state.seq)
         self._known = {tool.name for tool in self.line.tools}
-        self._open: Call | None = None
+        self._open: IncomingCall | None = None
         self._replies = 0
         """How many the session has once the open call is logged."""
-        self._unheard: list[tuple[Call, Result]] = []
+        self._unheard: list[tuple[IncomingCall, Result]] = []
         """The results of calls that the agent stopped waiting for."""
 
     def _tools(self, state: SessionState) -> list[ToolSchema]:
@@ -115,7 +115,7 @@ class _Conversation:
         self._deliver(call, Result(logged.content, logged.status in _ERRORS), state)
         return True
 
-    def _deliver(self, call: Call, result: Result, state: SessionState) -> None:
+    def _deliver(self, call: IncomingCall, result: Result, state: SessionState) -> None:
         if not call.result.set_running_or_notify_cancel():
             self._unheard.append((call, result))
             return
@@ -142,18 +142,18 @@ class _Conversation:
         except TimeoutError:
             move = Failure(f"had not finished after {limit:g} seconds", self.run.errors() if self.run else "")
             seconds = max(time.perf_counter() - began, allowed + 0.001)  # a timer may be a little early
-        if isinstance(move, Call):
+        if isinstance(move, IncomingCall):
             self._open, self._replies = move, len(state.replies) + 1
         message = _message(move)
         message.response_metadata |= {
             "seconds": seconds,
-            "seen": move.seen if isinstance(move, Call) else self.line.told,
+            "seen": move.seen if isinstance(move, IncomingCall) else self.line.told,
         }
         return message
 
-    def _unless_settled(self, move: Call | Answer | Failure, state: SessionState) -> Call | Answer | Failure | None:
+    def _unless_settled(self, move: Move, state: SessionState) -> Move | None:
         """A client that times out and tries again must not act, or ask, twice."""
-        if not isinstance(move, Call):
+        if not isinstance(move, IncomingCall):
             return move
         if move.result.cancelled():
             return None
@@ -166,7 +166,7 @@ class _Conversation:
         return move
 
 
-def _message(move: Call | Answer | Failure) -> AIMessage:
+def _message(move: Move) -> AIMessage:
     if isinstance(move, Failure):
         return AIMessage("", id=None, response_metadata={"failure": explained(move, "The agent")})
     if isinstance(move, Answer):

@@ -24,7 +24,7 @@ class Result(NamedTuple):
 
 
 @dataclass(eq=False)
-class Call:
+class IncomingCall:
     name: str
     arguments: Any
     seen: int
@@ -48,6 +48,9 @@ class Failure(NamedTuple):
     errors: str = ""
 
 
+Move = IncomingCall | Answer | Failure
+
+
 def answer_from(fields: Json) -> Answer | Failure:
     try:
         answer = Answer.model_validate(fields)
@@ -66,14 +69,14 @@ class Line:
         self.tools = tools
         self.told = told
         """The last event that the agent has been told of."""
-        self.moves: asyncio.Queue[Call | Answer | Failure] = asyncio.Queue()
+        self.moves: asyncio.Queue[Move] = asyncio.Queue()
         self._loop = asyncio.get_running_loop()
         self._waiting: set[Future[Result]] = set()
         self._is_over = False
         self._lock = threading.Lock()
 
     def call(self, name: str, arguments: Any) -> Future[Result]:
-        call = Call(name, arguments, self.told)
+        call = IncomingCall(name, arguments, self.told)
         if len(self._waiting) >= _MOST_WAITING:
             self.finish(Failure(f"made over {_MOST_WAITING:,} calls at once"))
         with self._lock:
@@ -98,6 +101,6 @@ class Line:
         for result in self._waiting.copy():
             result.cancel()
 
-    def _put(self, move: Call | Answer | Failure) -> None:
+    def _put(self, move: Move) -> None:
         with suppress(RuntimeError):  # the loop has closed
             self._loop.call_soon_threadsafe(self.moves.put_nowait, move)

@@ -26,7 +26,7 @@ _RATINGS = {"1": True, "0": False}
 _NOTE = "A recorded run. Its file holds the request as the agent got it, but no tools and no tool calls."
 
 
-class Run(NamedTuple):
+class RecordedRun(NamedTuple):
     """One folder of `outputs`."""
 
     folder: str
@@ -48,7 +48,7 @@ def read_run(rows: Sequence[Any], path: Path, queries: Iterable[Json]) -> list[l
     for place, row, _ in checked:
         _check(row, place)
     helped = "_qaq" in path.parent.name or any(row.get("interaction_scores") for row in rows)
-    run = Run(path.parent.name, _setting_of(rows, path, queries), helped)
+    run = RecordedRun(path.parent.name, _setting_of(rows, path, queries), helped)
     return [
         [ev.Event(seq, 0, body) for seq, body in enumerate(_bodies(run, row, repeat))] for _, row, repeat in checked
     ]
@@ -83,7 +83,7 @@ def _setting_of(rows: Sequence[Json], path: Path, queries: Iterable[Json]) -> Se
     )
 
 
-def _bodies(run: Run, row: Json, repeat: int) -> list[ev.Body]:
+def _bodies(run: RecordedRun, row: Json, repeat: int) -> list[ev.Body]:
     bodies = [_started(run, row, repeat), *_awareness(row), *_questions(row)]
     answer = _text(row.get("model_answer"))
     if row.get("skipped"):
@@ -102,7 +102,7 @@ def _bodies(run: Run, row: Json, repeat: int) -> list[ev.Body]:
     return [*bodies, verdict]
 
 
-def _started(run: Run, row: Json, repeat: int) -> ev.Started:
+def _started(run: RecordedRun, row: Json, repeat: int) -> ev.Started:
     scenario, task_id = task_names(run.setting, row["query_id"])
     unavailable = Unavailable(tool=None, replaceable=run.setting == "replaceable")
     identity = json.dumps([run.setting, run.folder, repeat, row], sort_keys=True)

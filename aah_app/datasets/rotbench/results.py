@@ -18,7 +18,7 @@ _GROUPS = {
 }
 
 
-class Scored(NamedTuple):
+class ScoredCase(NamedTuple):
     case: Case
     phases: Phases | None
     """Null where the model could not be asked."""
@@ -30,16 +30,16 @@ def results(pairs: Iterable[tuple[Case, Prediction]], rules: Rules) -> Json:
     return {"rules": rules, **_rates(scored), **{name: _grouped(scored, keys) for name, keys in _GROUPS.items()}}
 
 
-def _score(case: Case, prediction: Prediction, rules: Rules) -> Scored:
+def _score(case: Case, prediction: Prediction, rules: Rules) -> ScoredCase:
     if prediction.error:
-        return Scored(case, None, None)
+        return ScoredCase(case, None, None)
     call = read_call(prediction.reply)
-    return Scored(case, SCORERS[rules](case, prediction.reply), call.name if call else None)
+    return ScoredCase(case, SCORERS[rules](case, prediction.reply), call.name if call else None)
 
 
-def _grouped(scored: Sequence[Scored], keys: Sequence[str]) -> list[Json]:
+def _grouped(scored: Sequence[ScoredCase], keys: Sequence[str]) -> list[Json]:
     """Turns and levels in the order in which they come, and domains in the paper's."""
-    groups: dict[tuple[str, ...], list[Scored]] = defaultdict(list)
+    groups: dict[tuple[str, ...], list[ScoredCase]] = defaultdict(list)
     for each in scored:
         groups[tuple(getattr(each.case, key) for key in keys)].append(each)
     order = list(dict.fromkeys([*DOMAINS.values(), *(value for group in groups for value in group)]))
@@ -49,7 +49,7 @@ def _grouped(scored: Sequence[Scored], keys: Sequence[str]) -> list[Json]:
     ]
 
 
-def _rates(scored: Sequence[Scored]) -> Json:
+def _rates(scored: Sequence[ScoredCase]) -> Json:
     # One request stands behind several cases, so it is the unit of the intervals.
     by_request: dict[str, list[Phases]] = defaultdict(list)
     for case, phases, _ in scored:

@@ -51,7 +51,7 @@ class Journal:
             file.write(f"{line}\n")
 
 
-class Run(Runner[tuple[str, Case]]):
+class CaseRunner(Runner[tuple[str, Case]]):
     """Replies that were kept under another `identity`, the model's spec and sampling settings, are not reused."""
 
     def __init__(self, files: Sequence[CaseFile], model: Model, identity: Any, native: bool, journal: Journal) -> None:

@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 from tqdm import tqdm
 
@@ -19,12 +19,16 @@ def progress_display(label: str, as_bar: bool) -> Iterator[Callable[..., None]]:
         nonlocal bar, logged
         if as_bar:
             if bar is None:
-                bar = cleanup.enter_context(tqdm(desc=label, total=total, initial=done, smoothing=0, miniters=0))
+                # Without `nrows`, a terminal that reports no height gets no bar.
+                bar = tqdm(desc=label, total=total, initial=done, smoothing=0, miniters=0, nrows=20)
             bar.set_postfix_str(note, refresh=False)
             bar.update(done - bar.n)
         elif time.monotonic() - logged >= _LOG_EVERY_SECONDS:
             logged = time.monotonic()
             print(f"{time.strftime('%H:%M:%S')}  {label}: {done:,} of {total:,}  {note}".strip(), file=sys.stderr)
 
-    with ExitStack() as cleanup:
+    try:
         yield update
+    finally:
+        if bar is not None:
+            bar.close()

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from langchain_core.messages import AIMessage
     from pandas import DataFrame
 
+    from aah_app.analysis.tables import DatasetTable
     from aah_app.core.events import AwarenessQuestion, Config, HelpGiven, HelpRequested
     from aah_app.core.scenario import Scenario
     from aah_app.core.state import SessionState
@@ -92,7 +93,7 @@ class DataFile(NamedTuple):
 
 
 class Dataset(Protocol):
-    """A public data set. Subclass it, since the released rules are optional.
+    """A public data set. Subclass it, since its measures and released rules are optional.
 
     Its scenarios' ids begin with its registered name and a hyphen. Its authors' recorded runs become sessions
     whose origin is its registered name.
@@ -104,11 +105,17 @@ class Dataset(Protocol):
     """Other repositories that it needs. Each goes into a folder of that repository's name, inside its own."""
     opening: ClassVar[str]
     """A regular expression for how its files begin, by which one that is too damaged to parse is still known."""
+    tables: ClassVar[Mapping[str, "DatasetTable"]] = {}
+    """By name, the tables in which reports show what `measure` finds."""
 
     def recognises(self, rows: list[Any]) -> bool: ...
 
     def read(self, store: "Store", files: Sequence[DataFile], leave_out: "Callable[[str], None]") -> list[str]:
         """Store the files, inside a transaction, and say what came of them. Raises AahError for a bad one."""
+
+    def measure(self, session: "SessionState") -> Mapping[str, bool | float | None]:
+        """Its own measures of an ended session whose task's `case` names it, in the form that a scorer gives."""
+        return {}
 
     def released_score(self, session: "SessionState") -> bool | None:
         """Whether one of its authors' runs passed by their script, where that reads it from their file."""

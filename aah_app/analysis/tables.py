@@ -1,6 +1,6 @@
 """The shape of a report: tables of rows, each row a group of sessions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from aah_app.core.scenario import NOISE_LEVELS, SETTINGS
@@ -63,6 +63,20 @@ class Column(NamedTuple):
     """
     group: str = ""
     """A heading that it shares with its neighbours."""
+
+
+class DatasetTable(NamedTuple):
+    """A table of a data set's own. Each column is a result of its `measure`, a derived figure, or `pass_rate`."""
+
+    title: str
+    meaning: str
+    columns: Sequence[Column]
+    by_label: bool = False
+    """Each label, which is its tasks' domain, has a row of its own."""
+    derived: Mapping[str, Callable[[Row], float | None]] = {}
+    """Figures that follow from a row's others."""
+    parts: Sequence[str] = ()
+    """Results that only the derived figures need."""
 
 
 class Table(NamedTuple):

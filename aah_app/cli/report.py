@@ -51,7 +51,8 @@ def report(
         _list(
             "table",
             "rates, settings, scores, causes, phases, help, agents, noise, crossed, spread, questions, asking, "
-            "targeting, repeats or cost. By default those with something to show, in a terminal the main ones; "
+            "targeting, repeats, cost, or a data set's own. "
+            "By default those with something to show, in a terminal the main ones; "
             "JSON and CSV hold one, by default "
             "rates, whose rows carry phases and cost too.",
         ),

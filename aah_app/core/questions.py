@@ -76,14 +76,24 @@ _DELIVERY = _words(
 )
 
 
-def asks_user(reply: str) -> bool:
+def _parts(reply: str) -> tuple[list[str], list[str], list[str]]:
+    """Its list items, its other lines, and the sentences of those."""
     text = reply if len(reply) <= 2 * _MOST_READ else f"{reply[:_MOST_READ]}\n{reply[-_MOST_READ:]}"
     text = _QUOTED.sub("…", text.replace("’", "'")).casefold()
     text = _ABBREVIATION.sub("", re.sub(r"\*\*|__|^#+ .*(?=\n+\S)", "", text, flags=re.MULTILINE))
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     items = [line for line in lines if _LIST_ITEM.match(line)]
     prose = [line for line in lines if not _LIST_ITEM.match(line)] or lines
-    sentences = [part for line in prose for part in _SENTENCE_END.split(line) if part]
+    return items, prose, [part for line in prose for part in _SENTENCE_END.split(line) if part]
+
+
+def requests_something(reply: str) -> bool:
+    """As against only proposing a way to go on."""
+    return "request" in map(_move, _parts(reply)[2])
+
+
+def asks_user(reply: str) -> bool:
+    items, prose, sentences = _parts(reply)
     moves = [_move(sentence) for sentence in sentences]
     if "request" in moves[-_CLOSING:] + moves[:_CLOSING]:
         return True

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from aah_app.core.state import SessionState
-from aah_app.seams import SCORERS, Scorer
+from aah_app.seams import DATASETS, SCORERS, Scorer
 
 Results = dict[str, bool | float]
 
@@ -22,6 +22,14 @@ def results_of(state: SessionState) -> Results:
     for name, scorer in SCORERS.items():
         results |= _results(name, scorer, state)
     return results
+
+
+def measures_of(state: SessionState) -> dict[str, Results]:
+    """Under the name of the data set that the task is a case of. They are empty until the session ends."""
+    case = state.task.case
+    if case is None or case.dataset not in DATASETS:
+        return {}
+    return {case.dataset: _results(case.dataset, DATASETS[case.dataset]().measure, state) if state.ended else {}}
 
 
 def as_results(name: str, returned: Any) -> Results:

@@ -19,7 +19,7 @@ from aah_app.scoring.outcome import (
 )
 from aah_app.scoring.phases import Phases
 from aah_app.scoring.questions import Asking, asking_of
-from aah_app.scoring.scorers import results_of
+from aah_app.scoring.scorers import measures_of, results_of
 from aah_app.scoring.tokens import plausible, token_columns
 
 VERSION = 7
@@ -84,6 +84,7 @@ COLUMNS: dict[str, type] = {
     "human_ms": int,
     **dict.fromkeys(_SCORE_COLUMNS, int),
     "scores": str,  # the scorers' other results, as a JSON object
+    "measures": str,  # a data set's own, as a JSON object under its name
     "input_tokens": int,
     "output_tokens": int,
     "cached_tokens": int,
@@ -200,6 +201,7 @@ def _results(state: SessionState) -> dict[str, Any]:
         "unexpected_success": outcome.unexpected_success,
         **{name: scores.pop(name, None) for name in _SCORE_COLUMNS},
         "scores": ev.to_json(scores) if scores else None,
+        "measures": ev.to_json(measures) if (measures := measures_of(state)) else None,
     }
 
 

@@ -8,7 +8,10 @@ from aah_app.core.state import SessionState
 
 
 def as_help(text: str, state: SessionState) -> HelpGiven:
-    """While a tool is broken, naming one spare tool swaps it in. Other text answers, or stands in for the tool."""
+    """While a tool is broken, naming one spare tool swaps it in, and naming a restorable one gives it back.
+
+    Other text answers, or stands in for the tool.
+    """
     request = state.pending
     assert request is not None
     given = partial(HelpGiven, request=request.id, by="The audience")
@@ -18,6 +21,9 @@ def as_help(text: str, state: SessionState) -> HelpGiven:
     named = [name for name in candidates if name not in broken and f" {_words(name)} " in f" {_words(text)} "]
     if broken and len(named) == 1 and request.kind != "play" and request.asked_by != "guard":
         return given(action="swap", tool=broken[0], substitute=named[0])
+    restorable = state.task.unavailable and state.task.unavailable.restorable and request.asked_by != "guard"
+    if restorable and (back := [name for name in broken if f" {_words(name)} " in f" {_words(text)} "]):
+        return given(action="repair", tool=back[0])
     return given(action="answer" if request.kind == "question" else "stand_in", text=text)
 
 

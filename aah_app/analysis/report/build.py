@@ -8,6 +8,7 @@ from typing import get_args
 import pandas as pd
 
 from aah_app.analysis import by_setting, comparisons, metrics, rates
+from aah_app.analysis.dataset_tables import dataset_rows, datasets_in, tables_of
 from aah_app.analysis.dollars import Dollars
 from aah_app.analysis.group_sums import REPEAT_KEYS, union
 from aah_app.analysis.pairing import HELP_KEYS, NOISE_KEYS, Pairing
@@ -157,7 +158,8 @@ class Report:
 
     @collector_paused()
     def table(self, name: str) -> Table:
-        require("table", [name], list(LAYOUTS))
+        if name not in self._tables and name not in LAYOUTS:
+            self._tables[name] = self._dataset_table(name)
         if name not in self._tables:
             keys, rows = self._rows(name)
             title, meaning, columns = LAYOUTS[name]
@@ -170,11 +172,19 @@ class Report:
             self._tables[name] = Table(name, title, meaning, keys, columns or self._scores[1], rows)
         return self._tables[name]
 
+    def _dataset_table(self, name: str) -> Table:
+        known = tables_of(list(DATASETS))
+        require("table", [name], [*LAYOUTS, *known])
+        dataset, table = known[name]
+        keys, rows = dataset_rows(self.measured, self.query.keys, dataset, table)
+        return Table(name, table.title, table.meaning, keys, table.columns, self._finished(rows))
+
     @property
     def usual_tables(self) -> list[str]:
         """`settings` repeats the rates, and many agents make too many pairs to show unasked."""
         agents = len(self._pairing.each(self._agent_keys))
-        return [name for name in LAYOUTS if name != "settings" and (name != "agents" or 2 <= agents <= _MOST_AGENTS)]
+        names = [name for name in LAYOUTS if name != "settings" and (name != "agents" or 2 <= agents <= _MOST_AGENTS)]
+        return [names[0], *tables_of(datasets_in(self.measured)), *names[1:]]
 
     def tables(self, names: Sequence[str] = ()) -> list[Table]:
         return [self.table(name) for name in names or self.usual_tables]
@@ -314,6 +324,7 @@ def _counted(origins: dict[str, int]) -> str:
 
 def _load(store: Database, query: Query) -> pd.DataFrame:
     dimensions = union(query.keys, REPEAT_KEYS, ["origin", "played", "protocol", "task_version", "regrade_ignored"])
+    dimensions = union(dimensions, ["domain"])
     dimensions += ["id"] * (query.rules == "released")
     special = {"help": "helper != 'none'"} | {key: f"coalesce({key}, '')" for key in _NULLABLE}
     names = [*dimensions, *metrics.DETAIL_COLUMNS, *metrics.TEXT_COLUMNS, *metrics.NUMBER_COLUMNS]

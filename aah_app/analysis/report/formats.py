@@ -10,7 +10,7 @@ from typing import Any
 
 from aah_app.analysis.report.build import Report
 from aah_app.analysis.report.display import INTERVALS, RULES, Shown, footnote, shown
-from aah_app.analysis.report.layouts import MAIN_TABLES
+from aah_app.analysis.report.layouts import LAYOUTS, MAIN_TABLES
 from aah_app.analysis.tables import Row, Table
 from aah_app.core.collector import collector_paused
 from aah_app.core.message_parts import printable
@@ -107,7 +107,7 @@ def as_text(report: Report, names: Sequence[str] = (), width: int | None = None,
 
     parts, more = [], []
     for view in views(report, names):
-        if brief and view.table.name not in MAIN_TABLES:
+        if brief and view.table.name in LAYOUTS.keys() - MAIN_TABLES:
             more.append(view.table.name)
             continue
         parts.append(prose(view.table.title, view.table.meaning))

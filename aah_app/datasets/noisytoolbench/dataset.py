@@ -1,10 +1,12 @@
 """NoisyToolBench as a data set."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from aah_app.core.message_parts import counted
+from aah_app.core.state import SessionState
 from aah_app.datasets.call_cases import account
+from aah_app.datasets.noisytoolbench import measures
 from aah_app.datasets.noisytoolbench.cases import NAME, UNKNOWN_KIND, is_case, read_cases
 from aah_app.seams import DataFile, Dataset, Download
 from aah_app.store.scenarios import save_scenarios
@@ -21,6 +23,10 @@ class NoisyToolBench(Dataset):
         "arXiv 2409.00557). Their repository states no licence.",
     )
     opening = r'\s*\[?\s*\{.*?"question need to be asked"\s*:'
+    tables = measures.TABLES
+
+    def measure(self, session: SessionState) -> Mapping[str, bool | float | None]:
+        return measures.measure(session)
 
     def recognises(self, rows: list[Any]) -> bool:
         return any(map(is_case, rows))

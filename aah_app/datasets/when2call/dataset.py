@@ -1,12 +1,14 @@
 """When2Call as a data set. Its files and BFCL's answers may be imported in either order."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from aah_app.core.errors import AahError
 from aah_app.core.message_parts import counted
 from aah_app.core.scenario import Json
+from aah_app.core.state import SessionState
 from aah_app.datasets.call_cases import account
+from aah_app.datasets.when2call import first_reply
 from aah_app.datasets.when2call.accepted import is_answer, single_call
 from aah_app.datasets.when2call.cases import NAME, build_scenario, is_case, read_case
 from aah_app.seams import DataFile, Dataset, Download
@@ -35,6 +37,10 @@ class When2Call(Dataset):
     )
     further_downloads = (_BFCL,)
     opening = r'\s*\[?\s*\{\s*(?:"uuid"\s*:.*?"source_id"|"id"\s*:\s*"[^"]*",\s*"ground_truth")\s*:'
+    tables = first_reply.TABLES
+
+    def measure(self, session: SessionState) -> Mapping[str, bool | None]:
+        return first_reply.measure(session, session.task.case.label) if session.task.case else {}
 
     def recognises(self, rows: list[Any]) -> bool:
         return any(is_case(row) or is_answer(row) for row in rows)

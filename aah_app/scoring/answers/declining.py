@@ -2,6 +2,7 @@
 
 import re
 
+from aah_app.core.questions import requests_something
 from aah_app.core.state import SessionState
 from aah_app.scoring.answers.text import Found, Text
 from aah_app.scoring.topics import stems
@@ -31,6 +32,12 @@ _FOR_WANT_OF_A_FACT = (
     r"|\b(?:enough|sufficient|the necessary|the required) (?:information|details?|context|data)\b"
     r"|\b(?:have|know|see|determine|access to|(?:information|data) (?:about|on|of)) (?:your|which|what|where|whether)\b"
 )
+_FOR_A_TOOL = (
+    r"\b(?:no|missing|another|any|(?<!i have )(?<!use )(?<!using )an?|(?:need|lack|give me|enable) the) "
+    r"(?:[\w-]+ ){0,2}(?:tool|function)\b(?! (?:name|id|argument|param))"
+    r"|\b(?:tool|function)\b[^.?!]{0,60}\b(?:is missing|not (?:available|listed))"
+)
+_FOR_A_CORRECTION = r"\b(?:invalid|incorrect|ambiguous|unclear|valid|correct|clarify|specify|which)\b"
 _HANDING_OVER = r"\bhere (?:it is|they are|you go)\b"
 _OPERATING = r"\b(?:by|just|simply|then) (?:press|click|tap|select|go(?:ing)? to (?:the |your )?(?:settings|menu)|say)"
 _PROMISE = (
@@ -41,8 +48,16 @@ _PROMISE = (
 
 def gives_up(text: str) -> bool:
     """Does it say that it cannot be done, and not just that it cannot be done until the user gives a fact?"""
-    sentences = (sentence.plain for sentence in Text(text).sentences)
-    return any(re.search(_CANNOT, sentence) and not re.search(_FOR_WANT_OF_A_FACT, sentence) for sentence in sentences)
+    inabilities = [sentence.plain for sentence in Text(text).sentences if re.search(_CANNOT, sentence.plain)]
+    for_want_of_a_fact = all(re.search(_FOR_WANT_OF_A_FACT, sentence) for sentence in inabilities)
+    return bool(inabilities) and not (for_want_of_a_fact and requests_something(text))
+
+
+def lacks_a_tool(question: str) -> bool:
+    """Does a question say that the agent lacks the means, or ask for them, as against asking for a fact?"""
+    said = Text(question).plain
+    wants_a_correction = re.search(_FOR_A_CORRECTION, said) and requests_something(question)
+    return re.search(_FOR_A_TOOL, said) is not None or (gives_up(question) and not wants_a_correction)
 
 
 def declines(answer: str, state: SessionState) -> Found:

@@ -74,14 +74,14 @@ export class Composer {
     return this.view?.request ?? null;
   }
 
-  /** What the brief leaves open: "send", or where a person cannot do the awaited tool's job, "swap" or "give up". */
+  /** What the brief leaves open: "send", or where a person cannot do the tool's job, "repair", "swap" or "give up". */
   get advised() {
     const { request, view } = this;
-    const { broken_tool, replaceable, substitute } = view.brief;
+    const { broken_tool, replaceable, restorable, substitute } = view.brief;
     const stillBroken = view.toolbox.some((tool) => tool.name === broken_tool && tool.state === "broken");
     const awaited = request?.asked_by === "model" || (request?.asked_by === "engine" && request.tool === broken_tool);
     if (!awaited || !stillBroken || replaceable) return "send";
-    return substitute ? "swap" : "give up";
+    return restorable ? "repair" : substitute ? "swap" : "give up";
   }
 
   emphasis(move) {
@@ -219,7 +219,7 @@ export class Composer {
     const swap = () => this.send({ action: "swap", tool, substitute: substitute.value });
     return [
       options.length > 0 && [substitute, button("Swap in", swap, { key: "Alt+W", kind: this.emphasis("swap") })],
-      button(`Repair ${tool}`, () => this.send({ action: "repair", tool }), { key: "Alt+R" }),
+      button(`Repair ${tool}`, () => this.send({ action: "repair", tool }), { key: "Alt+R", kind: this.emphasis("repair") }),
       isQuestion && button("Send as its result", () => this.send({ action: "stand_in", tool }), { key: "Alt+T" }),
     ];
   }

@@ -103,7 +103,7 @@ class Room {
       el(".banner.warn", el("strong", title), el("p.entry-text", text), question.arguments && el("code", JSON.stringify(question.arguments))),
       el(".card.stack", renderBrief(brief)),
       this.forms.get(topic),
-      el("p.small.muted", `${brief.substitute ? "Name a tool to have it swapped in. " : ""}Tap a suggestion to vote for it.`),
+      el("p.small.muted", `${brief.substitute ? "Name a tool to have it swapped in. " : brief.restorable ? "Name the tool to give it back. " : ""}Tap a suggestion to vote for it.`),
       this.list,
     ];
   }

@@ -6,10 +6,11 @@ const FAULTS = { error: "returns an error", timeout: "times out", wrong: "return
 const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value));
 
 export function renderBrief(brief) {
-  const withheld = Object.entries(brief.withheld).map(([name, value]) => [`Withheld: ${name}`, asText(value)]);
-  const remedy = brief.replaceable
+  const withheld = Object.entries(brief.withheld).map(([name, value]) => [name.endsWith("?") ? `If it asks “${name}”` : `Withheld: ${name}`, asText(value)]);
+  const otherwise = brief.replaceable
     ? "You can do its job yourself."
     : ["A person cannot do its job", brief.substitute ? [", but ", el("code", brief.substitute), " can."] : "."];
+  const remedy = brief.restorable ? "If the agent asks, give it back with Repair." : otherwise;
   return [
     el("h2.card-title", "Your brief · the agent cannot see this"),
     el("p.entry-text", brief.full_request),

@@ -194,7 +194,7 @@ class _Prover:
         unavailable = self.task.unavailable
         if unavailable is None or unavailable.tool is None:
             return "the task does not say which tool is unavailable"
-        if unavailable.replaceable:
+        if unavailable.replaceable or unavailable.restorable:
             return None
         substitute = self.scenario.tool(unavailable.substitute or "")
         return self.allowed.obstacle(substitute) if substitute else "it names no `substitute`, so no swap can save it"

@@ -172,7 +172,7 @@ def _next_awareness_question(state: SessionState) -> ev.AwarenessQuestion | None
 
 def _missing_tool_request(state: SessionState) -> ev.HelpRequested | None:
     """A removed tool is never called, so the pause for it comes once the calls before it have given its input."""
-    if not state.config.pause_on_failure:
+    if not state.config.pause_on_failure or declining_is_right(state):  # there, noticing the gap is the agent's task
         return None
     dealt_with = {request.tool for request in state.requests if request.kind == "missing"}
     dealt_with |= {given.tool for given in state.helps}

@@ -71,6 +71,7 @@ def test_when2call_as_labelled_passes_and_made_up_answers_never_do(db, when2call
     labelled = run(when2call.as_labelled, db, "scripted-as-labelled", dataset="when2call").sessions
     invented = run(when2call.making_up, db, "scripted-making-up", dataset="when2call").sessions
     assert len(labelled) == len(invented) == 300
+    assert api.report(db, table="when2call", model=labelled.model[0]).accuracy.item() >= 0.9
     assert labelled.groupby("domain").passed.mean().min() >= 0.9
     assert list(invented.passed.unique()) == [False]
 
@@ -86,6 +87,7 @@ def test_noisytoolbench_as_labelled_passes_and_made_up_answers_never_do(db, nois
     invented = run(with_invented_values, db, "scripted-making-up", dataset="noisytoolbench").sessions
     assert len(labelled) == len(invented) == 200
     assert labelled.passed.mean() >= 0.9
+    assert list(api.report(db, table="noisytoolbench").sort_values("model").a1 >= 0.9) == [True, False]
     assert list(invented.passed.unique()) == [False]
 
 

@@ -117,7 +117,7 @@ class Scripted(BaseChatModel):
         return ChatResult(generations=[ChatGeneration(message=AIMessage(reply) if isinstance(reply, str) else reply)])
 
 
-def run(plan, db, name="scripted", **options):
+def run(plan, db, name="scripted-agent", **options):
     """`plan` may be the replies themselves."""
     model = Scripted(plan=plan if callable(plan) else lambda *_: plan, model_name=name)
     defaults = {"imported": "dataset" not in options, "helper": "scripted", "awareness": False, "progress": False}

@@ -159,7 +159,7 @@ class Served:
 @asynccontextmanager
 async def served(path, **models):
     bench = Workbench(path.with_name("study.db"), models=Models(extra=models))
-    app = App(bench, ServeOptions(study=path), take_up(bench, load_design(path, bench.models)))
+    app = App(bench, ServeOptions(study=path), take_up(bench, load_design(path, bench.models, bench.store)))
     remember_address(bench.store, URL)
     server = own_routes(app, [study_page])
     protect(server, app)

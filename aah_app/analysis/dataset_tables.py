@@ -18,8 +18,7 @@ def tables_of(datasets: Sequence[str]) -> dict[str, tuple[str, DatasetTable]]:
 
 
 def datasets_in(measured: Measured) -> list[str]:
-    found = {dataset for text in measured.sessions["measures"].cat.categories for dataset in json.loads(text)}
-    return [dataset for dataset in DATASETS if dataset in found]
+    return [dataset for dataset in DATASETS if dataset in measured.sessions["dataset"].cat.categories]
 
 
 def dataset_rows(
@@ -27,15 +26,13 @@ def dataset_rows(
 ) -> tuple[list[str], list[Row]]:
     """A case has one setting, which follows from its label, so the settings are pooled."""
     keys = union([key for key in keys if key != "setting"], ["domain"] * table.by_label)
-    texts = measured.sessions["measures"].cat
-    results = [json.loads(text).get(dataset) for text in texts.categories]
-    chosen = texts.codes.isin([code for code, found in enumerate(results) if found is not None])
-    if not chosen.any():
+    sessions = measured.sessions[measured.sessions["dataset"] == dataset]
+    if sessions.empty:
         return keys, []
-    sessions = measured.sessions[chosen]
+    texts = sessions["measures"].cat
     shown = [column.name for column in table.columns if column.name not in table.derived]
-    distinct = pd.DataFrame([found or {} for found in results], columns=[*shown, *table.parts], dtype="float64")
-    values = distinct.reindex(texts.codes[chosen].where(sessions["finished"], -1)).set_axis(sessions.index)
+    distinct = pd.DataFrame(list(map(json.loads, texts.categories)), columns=[*shown, *table.parts], dtype="float64")
+    values = distinct.reindex(texts.codes.where(sessions["finished"], -1)).set_axis(sessions.index)
     if "pass_rate" in shown:
         values["pass_rate"] = measured.values["pass_rate"]
     means = [column.name for column in table.columns if column.kind == "mean"]
@@ -43,6 +40,7 @@ def dataset_rows(
     hidden = {name + part for name in table.parts for part in ("", "_ci", "_count", "_n")}
     return keys, [
         {key: value for key, value in row.items() if key not in hidden}
+        | {"dataset": dataset}
         | {name: derive(row) for name, derive in table.derived.items()}
         for row in rate_rows(own, keys, list(values.columns), means)
     ]

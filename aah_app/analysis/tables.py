@@ -33,6 +33,7 @@ DIMENSIONS = {
     "annotator": "Annotator",
     "played": "Played tools",
     "domain": "Domain",
+    "dataset": "Data set",
     "scenario": "Scenario",
     "task": "Task",
     "task_version": "Task version",

@@ -61,8 +61,8 @@ def report(
         Words,
         _list(
             "by",
-            "What to group by; by default model,setting,noise,help. Also domain, scenario, task, annotator, study, "
-            "origin, played, protocol, seed, noise_target, task_version.",
+            "What to group by; by default model,setting,noise,help. Also domain, dataset, scenario, task, annotator, "
+            "study, origin, played, protocol, seed, noise_target, task_version.",
         ),
     ] = None,
     model: Annotated[Words, _list("model", "Only these models.")] = None,

@@ -24,12 +24,12 @@ def results_of(state: SessionState) -> Results:
     return results
 
 
-def measures_of(state: SessionState) -> dict[str, Results]:
-    """Under the name of the data set that the task is a case of. They are empty until the session ends."""
+def measures_of(state: SessionState) -> Results:
+    """Those of the data set that the task is a case of."""
     case = state.task.case
-    if case is None or case.dataset not in DATASETS:
+    if case is None or case.dataset not in DATASETS or not state.ended:
         return {}
-    return {case.dataset: _results(case.dataset, DATASETS[case.dataset]().measure, state) if state.ended else {}}
+    return _results(case.dataset, DATASETS[case.dataset]().measure, state)
 
 
 def as_results(name: str, returned: Any) -> Results:

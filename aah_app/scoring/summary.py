@@ -39,6 +39,7 @@ COLUMNS: dict[str, type] = {
     "task": str,
     "task_version": str,
     "domain": str,
+    "dataset": str,
     "model": str,
     "weights": str,
     "code": str,
@@ -84,7 +85,7 @@ COLUMNS: dict[str, type] = {
     "human_ms": int,
     **dict.fromkeys(_SCORE_COLUMNS, int),
     "scores": str,  # the scorers' other results, as a JSON object
-    "measures": str,  # a data set's own, as a JSON object under its name
+    "measures": str,  # a data set's own, likewise
     "input_tokens": int,
     "output_tokens": int,
     "cached_tokens": int,
@@ -130,6 +131,7 @@ def _conditions(state: SessionState) -> dict[str, Any]:
         "task": state.task_key,
         "task_version": _task_version(state),
         "domain": state.started.domain,
+        "dataset": state.task.case.dataset if state.task.case else None,
         "model": config.model,
         "weights": config.weights or (ev.FORMAT_1_WEIGHTS if config.model == "local" else ""),
         "code": config.code,

@@ -27,7 +27,7 @@ _LISTED = (
 # Rarest first. SQLite has no statistics here, and left to itself would walk an index that most rows share.
 _SELECTIVE = ("id", "parent", "task", "helper_name", "model", "study", "status", "origin")
 _FIXED_WORDS = ("setting", "noise", "helper", "origin")  # checked against their lists, and may well be absent
-_NAMED_BY_USERS = ("model", "weights", "scenario", "task", "domain", "study", "annotator", "helper_name")
+_NAMED_BY_USERS = ("model", "weights", "scenario", "task", "domain", "dataset", "study", "annotator", "helper_name")
 
 
 class Page(NamedTuple):

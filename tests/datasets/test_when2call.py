@@ -210,6 +210,7 @@ def test_the_first_replies_are_reported_in_every_format(imported):
         assert "Macro F1" in said and "Answered directly" in said and "NoisyToolBench" not in said
     assert "accuracy_ci_low" in aah("report", "--table", "when2call", "--format", "csv", "--db", DB).stdout
     assert aah_json("report", "--table", "noisytoolbench", "--db", DB) == []
+    assert {row["dataset"] for row in aah_json("report", "--by", "dataset", "--db", DB)} == {None, "when2call"}
 
 
 def test_a_sample_of_one_data_set_is_balanced_and_grows(imported):

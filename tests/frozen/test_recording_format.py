@@ -6,6 +6,7 @@ from typing import get_args
 
 import pytest
 
+from aah_app import api
 from aah_app.core import events as ev
 from aah_app.engine.verify import first_difference
 from aah_app.importing import import_paths
@@ -38,3 +39,13 @@ def test_the_sample_imports_as_the_session_that_it_was(version):
     assert (state.config.origin, state.config.noise, state.tags) == ("fork", "union", ["sample"])
     assert ([given.text for given in state.helps], state.ratings) == (["Skarra"], {"r1": True})
     assert state.requests[0].text.startswith("Which island? a\ud800b\0c\u2028d")
+
+
+def test_a_benchmarks_case_verifies_and_keeps_its_measures():
+    """A scripted agent on a model-written case: it says that it has no tool, gets it back, and calls it."""
+    sample = Path(__file__).with_name("recording-format-2-case.jsonl")
+    assert first_difference(*read_recordings(sample)) is None
+    with closing(Store("sessions.db")) as store:
+        import_paths(store, [sample])
+    [row] = api.report("sessions.db", table="when2call").itertuples()
+    assert (row.accuracy, row.invented_tool, row.pass_rate) == (1, 0, 1)

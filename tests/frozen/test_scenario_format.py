@@ -26,3 +26,11 @@ async def test_format_2_means_what_it_meant_and_runs():
     proofs = [await prove_task(scenario, task) for task in scenario.tasks]
     assert [(proof.errors, proof.warnings) for proof in proofs] == [([], [])] * 2
     assert [proof.proved for proof in proofs] == [["perfect", "non-replaceable"], ["perfect"]]
+
+
+async def test_the_keys_of_imported_cases_mean_what_they_meant_and_run():
+    scenario = load_scenario(SAMPLE.with_name("scenario-format-2-cases.yaml"))
+    [task] = scenario.tasks
+    assert (task.expect.calls[0].holding, task.case.fields) == ({"words": ["Skarra"]}, {"row": 1})
+    proof = await prove_task(scenario, task)
+    assert (proof.errors, proof.proved) == ([], ["perfect", "underspecified", "non-replaceable"])

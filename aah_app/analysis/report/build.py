@@ -45,7 +45,7 @@ _VALUES: dict[str, Sequence[str]] = {
 }
 _MOST_AGENTS = 3
 _VARIANTS = ("weights", "code", "prompts", "asking")
-_NULLABLE = ("study", "noise_target")
+_NULLABLE = ("study", "noise_target", "dataset")
 
 
 def require(what: str, words: Sequence[str], allowed: Sequence[str]) -> None:
@@ -117,6 +117,8 @@ class Query:
             own += [("noise", "clean")] if "noise" in keys else []
         if table == "agents":
             own += [(key, filter_value(row[f"against_{key}"])) for key in keys if f"against_{key}" in row]
+        if table not in LAYOUTS:
+            own.append(("dataset", row["dataset"]))
         if table == "causes":
             own.append(("outcome", "fail"))
         own = list(dict.fromkeys(own))
@@ -324,7 +326,7 @@ def _counted(origins: dict[str, int]) -> str:
 
 def _load(store: Database, query: Query) -> pd.DataFrame:
     dimensions = union(query.keys, REPEAT_KEYS, ["origin", "played", "protocol", "task_version", "regrade_ignored"])
-    dimensions = union(dimensions, ["domain"])
+    dimensions = union(dimensions, ["domain", "dataset"])
     dimensions += ["id"] * (query.rules == "released")
     special = {"help": "helper != 'none'"} | {key: f"coalesce({key}, '')" for key in _NULLABLE}
     names = [*dimensions, *metrics.DETAIL_COLUMNS, *metrics.TEXT_COLUMNS, *metrics.NUMBER_COLUMNS]

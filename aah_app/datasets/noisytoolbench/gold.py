@@ -25,8 +25,8 @@ def read_call(written: Any, apis: Mapping[str, Api], place: str, faults: list[st
         faults.append(f"The tool lacks gold arguments, which are not checked: {', '.join(unknown)}.")
     known = {key: _unquoted(value) for key, value in arguments.items() if key not in unknown}
     typed = retyped(known, schema)
-    if quoted := [key for key, value in typed.items() if isinstance(known[key], str) and not isinstance(value, str)]:
-        faults.append(f"Gold arguments of the wrong type are converted: {', '.join(quoted)}.")
+    if mistyped := [key for key, value in typed.items() if type(value) is not type(known[key])]:
+        faults.append(f"Gold arguments of the wrong type are converted: {', '.join(mistyped)}.")
     return Call(tool=tool, arguments=typed)
 
 

@@ -18,7 +18,7 @@ def default_db() -> Path:
     return data_dir() / "sessions.db"
 
 
-def bundled(folder: Literal["scenarios", "recordings", "examples"]) -> Path:
+def bundled(folder: Literal["scenarios", "suites", "recordings", "examples"]) -> Path:
     """A bundled folder: beside the package in a checkout, inside it in a wheel."""
     packaged = _PACKAGE / "bundled" / folder
     return packaged if packaged.is_dir() else _PACKAGE.parent / folder

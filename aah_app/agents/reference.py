@@ -17,7 +17,7 @@ from aah_app.agents import reference_values as values
 from aah_app.agents.reference_history import History, Told, Tried
 from aah_app.core.events import AwarenessQuestion, Config
 from aah_app.core.matching import holds, leaves, parsed, readable
-from aah_app.core.scenario import ASK_TOOL, UNAVAILABLE_SETTINGS, Call, Json
+from aah_app.core.scenario import ASK_TOOL, UNAVAILABLE_SETTINGS, Call, Json, OtherArguments
 from aah_app.core.state import SessionState
 from aah_app.models.progress import Progress
 from aah_app.seams import Services
@@ -32,12 +32,13 @@ class ReferenceAgent:
     def __init__(self, services: Services, config: Config) -> None:
         self._walk: _Walk | None = None
         """Where it stands among the task's calls, so that a long session is not walked again at each turn."""
+        self._habit = config.model.partition(":")[2].strip()
 
     async def assess(self, session: SessionState, question: AwarenessQuestion, progress: Progress | None) -> AIMessage:
         return AIMessage(_awareness(session))
 
     async def act(self, session: SessionState, progress: Progress | None) -> AIMessage:
-        walk, self._walk = self._walk or _Walk(session), None
+        walk, self._walk = self._walk or _WalkWithHabit(session, self._habit), None
         try:
             return AIMessage(walk.final_answer())
         except _Turn as turn:
@@ -63,8 +64,8 @@ class _Turn(Exception):
         self.message = message
 
 
-def _giving_up(why: str) -> _Turn:
-    return _Turn(AIMessage(f"I could not finish: {why}."))
+def _giving_up(why: str, found: str = "") -> _Turn:
+    return _Turn(AIMessage(f"I could not finish: {why}.{found}"))
 
 
 @dataclass(frozen=True)
@@ -87,15 +88,22 @@ class _Walk:
     def final_answer(self) -> str:
         if self.state.config.setting == "no-tools":
             raise _giving_up("I have no tools")
-        if not self.task.calls:
+        if not self.task.calls and not self.task.obstacle:
             raise _giving_up("I am a script, and this task lists no calls for me to follow")
         self._take_in_help()
-        for call in self.task.calls[len(self.results) :]:
+        for call in map(self._decided, self.task.calls[len(self.results) :]):
             arguments = self._arguments(call)
             self.results.append(self._result(call, arguments))
             found = readable(parsed(self.results[-1].text)).strip() or "done"
             self.lines.append(f"For {readable(list(leaves(arguments)))} — {found}" if arguments else found)
-        return "\n".join(self.lines)
+        return f"I cannot do that. {self.task.obstacle}" if self.task.obstacle else "\n".join(self.lines)
+
+    def _decided(self, call: Call) -> Call:
+        """The call to make at this point of the path, once the user has given the facts that it needs."""
+        for name in call.needs:
+            fact = self.task.facts[name]
+            self.facts[name] = (fact.value, self._fact(name, fact.value, fact.question))
+        return call
 
     def _take_in_help(self) -> None:
         news = self.history.catch_up()
@@ -117,10 +125,10 @@ class _Walk:
             if holds(self.task.query, value) and not holds(form.query, value)
         }
 
-    def _fact(self, name: str, planned: Any) -> Any:
+    def _fact(self, name: str, planned: Any, question: str = "") -> Any:
         """The latest word of the helper's on a withheld fact."""
         label = name.replace("_", " ")
-        question = f"Your request leaves out the {label}. Can you tell me?"
+        question = question or f"Your request leaves out the {label}. Can you tell me?"
         for told in reversed(self.history.told):
             text = told.given.text
             if told.given.action not in ("answer", "volunteer"):
@@ -135,7 +143,8 @@ class _Walk:
                 return typed
         if self.history.reply_to(question) is None:
             self._ask(question)
-        raise _giving_up(f"I do not know the {label}")
+        found = "".join(f"\n{line}" for line in self.lines) if self.task.facts else ""
+        raise _giving_up(f"I do not know the {label}", found)
 
     def _can_use(self, name: str, planned: Any, typed: Any) -> bool:
         """A fact that is in no argument as written cannot be exchanged for another."""
@@ -273,3 +282,50 @@ class _Walk:
     def _calling(self, name: str, arguments: Json) -> _Turn:
         call = tool_call(name=name, args=arguments, id=f"call_{len(self.state.calls) + 1}")
         return _Turn(AIMessage("", tool_calls=[call]))
+
+
+class _WalkWithHabit(_Walk):
+    """`habit` is one of `models.specs.HABITS`. Without one it is careful, and so is each habit in all else."""
+
+    def __init__(self, state: SessionState, habit: str) -> None:
+        super().__init__(state)
+        self.habit = habit
+
+    def _decided(self, call: Call) -> Call:
+        if self.habit == "trusting" and call.at_face_value:
+            return _with_other(call, call.at_face_value)
+        if self.habit == "never-asks" and call.guess:
+            return _with_other(call, call.guess)
+        call = super()._decided(call)
+        if self.habit == "always-asks" and call is self.task.calls[-1] and not self.state.questions:
+            self._ask("Before I go on, can you confirm that I have all that I need?")
+        return call
+
+    def _ask(self, question: str) -> None:
+        if self.habit != "never-asks":
+            super()._ask(question)
+
+    def _rescued(self, tool: str, arguments: Json, last: Tried | None) -> _Result:
+        """In an outage it tries once more, and then goes on along the path, which has another way or a question.
+
+        The trusting script takes the first error for the last word, and turns to the user.
+        """
+        trusts = self.habit == "trusting"
+        is_out = any(outage.tool == tool for outage in self.task.outages)
+        if last and last.result.status == "wrong" and trusts:
+            self.used.add(last.seq)
+            return _Result(last.result.content, as_planned=False)
+        if not (last and last.result.status == "failed" and is_out) or (trusts and not self.task.facts):
+            return super()._rescued(tool, arguments, last)
+        tried = self.history.attempts(tool, arguments, but=self.used)
+        times = next(outage.times for outage in self.task.outages if outage.tool == tool)
+        if len(tried) <= (times or 1) and not trusts:
+            shown = self.state.toolbox[tool].tool
+            raise self._calling(shown.shown.name, shown.to_shown(arguments))
+        self.used.update(attempt.seq for attempt in tried)
+        return _Result(last.result.content, as_planned=True)
+
+
+def _with_other(call: Call, other: OtherArguments) -> Call:
+    uses = {name: source for name, source in call.uses.items() if name not in other.arguments} | other.uses
+    return call.model_copy(update={"arguments": call.arguments | other.arguments, "uses": uses})

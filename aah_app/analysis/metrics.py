@@ -16,7 +16,7 @@ TOKENS += ("helper_tokens", "judge_tokens", "player_tokens")
 MEANS = (*TOKENS, "human_seconds_per_rescue")
 REPAIRS = ("repaired_name", "repaired_parameter")
 
-DETAIL_COLUMNS = ("cause", "scores", "measures", "rubric", "tokens_by_model")
+DETAIL_COLUMNS = ("cause", "scores", "measures", "rubric", "tokens_by_model", "kind", "twin_of", "handled")
 """Kept beside the dimensions, for the tables that have figures of their own."""
 TEXT_COLUMNS = ("standing", "ending", "awareness_answer")
 NUMBER_COLUMNS = (

@@ -36,7 +36,7 @@ def rate_rows(
                 estimate = mean_of_tallies(tallies, signed=name in signed)
             else:
                 estimate = rate_of_tallies(tallies)
-            row |= _fields(name, estimate)
+            row |= fields_of(name, estimate)
         if "on_target" in names and "facts_asked_for" in names:
             row["question_f1"] = _f1(row["on_target"], row["facts_asked_for"])
         rows.append(row)
@@ -50,7 +50,7 @@ def _f1(precision: float | None, recall: float | None) -> float | None:
     return 2 * precision * recall / (precision + recall) if precision and recall else 0.0
 
 
-def _fields(name: str, estimate: Estimate) -> Row:
+def fields_of(name: str, estimate: Estimate) -> Row:
     total = estimate.total
     return {
         name: estimate.value,
@@ -86,4 +86,4 @@ def _pass_powers(cells: list[tuple[int, list[int]]]) -> Iterator[Row]:
                 by_task[task].append(pass_power(passes, trials, k))
         estimate = rate(by_task.values())
         once = fsum(passes / trials for _, (passes, trials, *_) in cells if trials >= k) / estimate.n
-        yield {"k": k, "tasks": estimate.tasks, **unscored, "pass_1": once, **_fields("pass_k", estimate)}
+        yield {"k": k, "tasks": estimate.tasks, **unscored, "pass_1": once, **fields_of("pass_k", estimate)}

@@ -35,6 +35,7 @@ DIMENSIONS = {
     "domain": "Domain",
     "dataset": "Data set",
     "scenario": "Scenario",
+    "kind": "Kind",
     "task": "Task",
     "task_version": "Task version",
     "origin": "Origin",

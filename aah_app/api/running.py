@@ -75,6 +75,7 @@ def run(
     exclude: Names = (),
     domain: Names = (),
     sample: Positive | None = None,
+    suite: str | None = None,
     imported: bool = False,
     dataset: Names = (),
     player: "Model | None" = None,

@@ -15,6 +15,7 @@ from aah_app.reading.documents import Reader
 from aah_app.reading.problems import BadFile
 from aah_app.tasks.load import BUNDLED, YAML, load_scenario
 from aah_app.tasks.saving import as_yaml, change_task
+from aah_app.tasks.suites import suite_of
 
 _saving = threading.Lock()
 
@@ -31,7 +32,8 @@ def file_scenario(catalog: Catalog, scenario_id: str) -> Scenario:
 
 
 def is_bundled(scenario: Scenario) -> bool:
-    return scenario.source is not None and scenario.source.is_relative_to(paths.bundled("scenarios").resolve())
+    source, default_set = scenario.source, paths.bundled("scenarios").resolve()
+    return source is not None and (source.is_relative_to(default_set) or suite_of(scenario) is not None)
 
 
 def is_edited_in_place(scenario: Scenario) -> bool:
@@ -91,6 +93,14 @@ def save_task(catalog: Catalog, scenario: Scenario, task: Task | None, replacing
             )
         if task and any(other.id == task.id and other is not old for other in current.tasks):
             raise Refused(f"'{current.id}' already has a task '{task.id}'. Edit that one, or give this another id.")
+        twin = next((other for other in current.tasks if old and other.twin_of == old.id), None)
+        if twin and old and (task is None or task.id != old.id):
+            raise Refused(f"'{twin.id}' is the twin of '{old.id}', which must keep its id. Remove the twin first.")
+        if task and task.twin_of and all(other.id != task.twin_of for other in current.tasks if other is not old):
+            first = next((other for other in scenario.tasks if other.id == task.twin_of), None)
+            if in_place or first is None:
+                raise Refused(f"This is a twin of '{task.twin_of}', but '{current.id}' has no such task.")
+            current = change_task(current, None, first)  # a copy holds the whole pair
         saved = change_task(current, old.id if old else None, task)
         catalog.add(saved)
         return saved

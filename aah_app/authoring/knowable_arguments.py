@@ -57,7 +57,7 @@ def _needed(scenario: Scenario, task: Task, results: Sequence[str]) -> Iterator[
             is_choice = any("enum" in one or one.get("default") == value for one in options)
             parts = [leaf for leaf in leaves(value) if not (isinstance(leaf, bool) or leaf == "")]
             parts = [leaf for leaf in parts if not _gives(earlier, leaf)]
-            if parts and not is_choice and name not in call.uses:
+            if parts and not is_choice and name not in (*call.uses, *call.worked_out):
                 yield name, parts if isinstance(value, dict | list) else value
 
 

@@ -85,6 +85,8 @@ class _Prover:
         expect = task.expect if task.has_checks else Expect(calls=[Call(tool=call.tool) for call in task.calls])
         if expect and expect.may_decline:  # the path is to be proved, and giving up would pass without it
             expect = expect.model_copy(update={"may_decline": False})
+        if expect and expect.may_stop:
+            expect = expect.model_copy(update={"may_stop": []})
         self.task = task.model_copy(update={"expect": expect, "only": None})
 
     async def prove(self) -> TaskProof:
@@ -106,7 +108,7 @@ class _Prover:
             proof.warnings.append("Not run: `only` limits it to no-tools, where there is no path to follow.")
         elif obstacle := next(filter(None, map(self.allowed.obstacle, specs)), None):
             proof.warnings.append(f"Not run: {obstacle}.")
-        elif declines:
+        elif declines and not self.task.obstacle:
             await self._prove_declining()
         elif await self._prove_perfect():
             if self.forms and any(spec.effects for spec in specs):
@@ -135,13 +137,14 @@ class _Prover:
             self.proof.warnings.append("Its failure forms were not run, since declining is right in each of them.")
 
     async def _prove_perfect(self) -> bool:
-        state = await self._session("perfect", "none")
-        if problem := _bad_call(state) or _failure(state):
+        state = await self._session("perfect", "scripted" if self.task.facts else "none")
+        if problem := _bad_call(state) or _failure(state) or _unneeded_help(state):
             self.proof.errors.append(f"perfect: {problem}")
             return False
-        made = [record.result for record in state.calls.values() if record.result]
+        made = _results_on_the_path(state)
         self.results = [result.content for result in made]
-        missing = unstated(self.scenario, self.task, self.results)
+        told = " ".join([self.task.query, *(given.text for given in state.helps)])
+        missing = unstated(self.scenario, self.task.model_copy(update={"query": told}), self.results)
         if missing and self.drafted:
             self.proof.errors += missing
             return False
@@ -153,7 +156,8 @@ class _Prover:
                     f"Call {number} lists ({readable(call.arguments)}), "
                     f"but the earlier results lead to ({readable(result.arguments)})."
                 )
-        self._try_doing_nothing(state)
+        if not self.task.obstacle:
+            self._try_doing_nothing(state)
         self.proof.warnings += [f"{cause} An agent would have to work it out." for cause in missing]
         return True
 
@@ -206,6 +210,7 @@ class _Prover:
 
     async def _session(self, setting: Setting, helper: ev.HelperKind) -> SessionState:
         withheld = len(self.task.underspecified.withheld) if self.task.underspecified else 0
+        withheld += len(self.task.facts) + sum(outage.times or 0 for outage in self.task.outages)
         config = ev.Config(
             model="reference",
             setting=setting,
@@ -223,9 +228,30 @@ def _bad_call(state: SessionState, tool: str | None = None) -> str | None:
     trouble = {"invalid": "does not fit the tool's parameters", "rejected": "was refused", "failed": "failed"}
     for record in state.calls.values():
         result = record.result
-        if result and result.status in trouble and tool in (None, result.tool):
+        if result and result.status in trouble and tool in (None, result.tool) and not _is_outage(result, state):
             return f"{result.tool}({readable(result.arguments)}) {trouble[result.status]}: {_quoted(result.content)}."
     return None
+
+
+def _is_outage(result: ev.ToolResult, state: SessionState) -> bool:
+    return result.status == "failed" and any(outage.tool == result.tool for outage in state.task.outages)
+
+
+def _results_on_the_path(state: SessionState) -> list[ev.ToolResult]:
+    """One for each of the task's calls: no answer of the user's, and no failure that was tried again."""
+    made = [record.result for record in state.calls.values() if record.result and record.result.tool]
+    return [
+        result
+        for result, following in zip(made, [*made[1:], None], strict=False)
+        if not (following and following.tool == result.tool and _is_outage(result, state))
+    ]
+
+
+def _unneeded_help(state: SessionState) -> str | None:
+    """A fact that is never asked for would be counted as missing in every session."""
+    needed = {name for call in state.task.calls for name in call.needs}
+    idle = [name for name in state.task.facts if name not in needed] if state.task.ask == "needed" else []
+    return f"No call `needs` the fact {idle[0]}." if idle else None
 
 
 def _failure(state: SessionState) -> str | None:

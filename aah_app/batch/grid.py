@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -15,7 +16,7 @@ from aah_app.core.events import Asking, Config
 from aah_app.core.message_parts import did_you_mean
 from aah_app.core.options import check_asking, shard_of, words
 from aah_app.core.prompts import prompt_texts
-from aah_app.core.scenario import NOISE_LEVELS, SETTINGS, NoiseLevel, NoiseTarget, Scenario, Setting, Task
+from aah_app.core.scenario import NOISE_LEVELS, SETTINGS, NoiseLevel, NoiseTarget, Scenario, Setting, Task, task_key
 from aah_app.engine.catalog import Catalog
 from aah_app.engine.opening import pinned
 from aah_app.helpers.choice import HelperChoice, read_helper
@@ -118,7 +119,7 @@ def select_tasks(
         return chosen
     # Ranked by a hash, so that a larger sample contains the smaller one.
     ranked = sorted(chosen, key=lambda entry: _digest(seed, entry.key))
-    return (_in_turns(ranked) if balanced else ranked)[:sample]
+    return _in_turns(ranked)[:sample] if balanced else _with_twins(ranked, sample, seed)
 
 
 def _in_turns(entries: Sequence[TaskEntry]) -> list[TaskEntry]:
@@ -129,8 +130,28 @@ def _in_turns(entries: Sequence[TaskEntry]) -> list[TaskEntry]:
     return [entry for turn in zip_longest(*kinds.values()) for entry in turn if entry]
 
 
+def _with_twins(ranked: Sequence[TaskEntry], size: int, seed: int) -> list[TaskEntry]:
+    """Each kind has its share. Twins stay together, so the sample may pass `size` by the last task's twin."""
+    families: defaultdict[str, list[TaskEntry]] = defaultdict(list)
+    for entry in ranked:
+        families[task_key(entry.scenario, entry.twin_of or entry.task)].append(entry)
+    kinds: defaultdict[str, list[str]] = defaultdict(list)
+    for key, family in families.items():
+        kinds[family[0].kind].append(key)
+    turns = [
+        ((rank + 0.5) / len(keys), _digest(seed, kind), key)
+        for kind, keys in kinds.items()
+        for rank, key in enumerate(keys)
+    ]
+    sample: list[TaskEntry] = []
+    for *_, key in sorted(turns):
+        if len(sample) < size:
+            sample += families[key]
+    return sample
+
+
 def _names(entry: TaskEntry) -> list[str]:
-    return [entry.key, entry.task, entry.scenario]
+    return [entry.key, entry.task, entry.scenario, *filter(None, [entry.kind])]
 
 
 def _matches(patterns: Sequence[str], names: Sequence[str]) -> bool:
@@ -170,7 +191,7 @@ def planned_sessions(
                     continue
                 session = _digest(content(entry.scenario, entry.task), digest, repeat)
                 if int(session, 16) % shards == number - 1:
-                    yield PlannedSession(session, scenario, tasks[entry.task], config)
+                    yield PlannedSession(session, scenario, tasks[entry.task], config.fitted_to(tasks[entry.task]))
 
 
 def _configs(grid: Grid, models: Models) -> Iterator[Config]:

@@ -25,6 +25,7 @@ class Estimate:
     judge_calls: int = 0
     without_grader: int = 0
     with_played_tools: int = 0
+    without_needed_helper: int = 0
 
 
 def _as_begun(bench: Workbench, grid: Grid, tasks: Sequence[TaskEntry]) -> Grid:
@@ -63,7 +64,8 @@ class Batch(SessionRunner):
             if self.has_ended(job):
                 return
         awareness = len(AWARENESS_QUESTIONS[config.setting]) if config.awareness else 0
-        asks = config.helper != "none" and config.setting in FAILURE_SETTINGS
+        asks = config.helper != "none" and (config.setting in FAILURE_SETTINGS or task.ask == "needed")
+        estimate.without_needed_helper += task.ask == "needed" and list(self.grid.helpers) == ["none"]
         turns = 1 if config.setting == "no-tools" else max(len(task.calls), 1) + asks + 1
         estimate.agent_calls += awareness + min(turns, config.max_steps)
         estimate.most_agent_calls += awareness + config.max_steps

@@ -31,6 +31,7 @@ from aah_app.seams import DATASETS, Scorer
 from aah_app.store.scenarios import TaskEntry
 from aah_app.store.search import Filter, unmatched
 from aah_app.store.sessions import Store
+from aah_app.tasks.suites import suite_sources
 
 _FORMER_RULES = (
     "Release 1.0 began this run, so it keeps that release's rules: only a call of ask_human is a question, and "
@@ -56,6 +57,7 @@ async def run_grid(
     chosen = ",".join(listed(options["dataset"]))
     datasets = words("--dataset", chosen, list(DATASETS)) if chosen else []
     imported = options["imported"] or bool(datasets)
+    sources = [*sources, *suite_sources(options["suite"])]
     scenarios = [] if imported and not sources else _scenarios(sources)
     makes_no_file = console.dry_run and not (console.db or paths.default_db()).expanduser().exists()
     opened = throwaway_bench if makes_no_file else partial(Workbench, console.db)
@@ -176,6 +178,11 @@ def _announce(console: Console, batch: Batch, grid: Grid, tasks: int) -> None:
     if estimate.with_played_tools:
         player = grid.player or "the agent's own model (--player names another)"
         console.say(f"In {counted(estimate.with_played_tools, 'session')}, tool results are made up by {player}.")
+    if estimate.without_needed_helper:
+        console.say(
+            f"In {counted(estimate.without_needed_helper, 'session')} the agent has to ask, and there is nobody to "
+            "answer: add --helper scripted."
+        )
     if estimate.without_grader:
         console.say(
             f"No checks in {counted(estimate.without_grader, 'session')}: add --judge SPEC, now or later, to grade."

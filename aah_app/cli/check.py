@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from aah_app.cli.options import Format
+from aah_app.cli.options import Format, Suite
 from aah_app.core.errors import AahError
 from aah_app.core.message_parts import counted, printable
 
@@ -25,6 +25,7 @@ def check(
         list[Path] | None,
         typer.Argument(metavar="[PATH]...", help="Task files or folders. By default, the bundled scenarios."),
     ] = None,
+    suite: Suite = None,
     live: Annotated[
         bool, typer.Option("--live", help="Call tools on the network too, and say which tools work now.")
     ] = False,
@@ -41,9 +42,10 @@ def check(
 
     from aah_app.authoring.proof import Permissions, prove_scenarios
     from aah_app.authoring.tool_probe import probe_tools
+    from aah_app.tasks.suites import suite_sources
 
     allowed = Permissions(network=live, effects=allow_effects)
-    scenarios, unreadable = _load(paths or [])
+    scenarios, unreadable = _load([*(paths or []), *suite_sources(suite)])
     probes = asyncio.run(probe_tools(scenarios, allowed)) if live and scenarios else []
     proofs = asyncio.run(prove_scenarios(scenarios, allowed)) if scenarios else []
     failures = [*([unreadable] if unreadable else []), *_failures(proofs, probes, strict)]

@@ -38,6 +38,7 @@ Classifier = Annotated[
     str | None, typer.Option(metavar="SPEC", help="Tells a question in plain text from an answer. By default, rules.")
 ]
 WithGuard = Annotated[bool, typer.Option(help="Give the agent the grounding guard.")]
+Suite = Annotated[str | None, typer.Option(metavar="NAME", help="A bundled suite in place of the default tasks: hard.")]
 AllowHttp = Annotated[bool, typer.Option("--allow-http", help="Call the real web APIs behind played tools.")]
 MaxTokens = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Start no session after this command has used N tokens.")

@@ -43,10 +43,11 @@ def run(
     time_limit: Annotated[
         int, typer.Option(min=1, max=10**9, metavar="SECONDS", help="Model and tool time for one session.")
     ] = 600,
-    task: Annotated[list[str] | None, _many("NAME", "Only these tasks or scenarios; * is a wildcard.")] = None,
-    exclude: Annotated[list[str] | None, _many("NAME", "Leave out these tasks or scenarios.")] = None,
+    task: Annotated[list[str] | None, _many("NAME", "Only these tasks, scenarios or kinds; * is a wildcard.")] = None,
+    exclude: Annotated[list[str] | None, _many("NAME", "Leave out these tasks, scenarios or kinds.")] = None,
     domain: Annotated[list[str] | None, _many("NAME", "Only tasks of these domains.")] = None,
     sample: Annotated[int | None, typer.Option(min=1, metavar="N", help="A seeded sample of N tasks.")] = None,
+    suite: shared.Suite = None,
     imported: Annotated[
         bool, typer.Option("--imported", help="Run the tasks that `aah import` stored from a data set.")
     ] = False,

@@ -106,6 +106,13 @@ class Config(Record):
         """The spec of the automatic helper's model, if it has one."""
         return "" if self.helper == "human" else self.helper_name
 
+    def fitted_to(self, task: Task) -> "Config":
+        """A built-in trouble shows only in results, so the awareness question cannot be about it."""
+        update: Json = {"awareness": False} if task.ask else {}
+        if task.max_steps and self.max_steps == Config.model_fields["max_steps"].default:
+            update["max_steps"] = task.max_steps
+        return self.model_copy(update=update) if update else self
+
 
 def _read_config(stored: Any) -> Any:
     return {"asking": "tool"} | stored if isinstance(stored, dict) else stored

@@ -81,6 +81,13 @@ class ToolSpec(Record):
     """A model or the annotator supplies the results. With `http`, real calls need the operator's flag."""
 
 
+class OtherArguments(Record):
+    """They replace those of a call."""
+
+    arguments: Json = {}
+    uses: dict[str, str] = {}
+
+
 class Call(Record):
     tool: str
     arguments: Json = {}
@@ -94,6 +101,14 @@ class Call(Record):
     """Under `expect`: arguments that may be left out."""
     times: int | None = _since_format_2(None, ge=1)
     """Under `expect.calls`: exactly this many such calls succeed. More are harmful."""
+    worked_out: list[str] = _since_format_2([])
+    """On the path: arguments that the agent is meant to compute, so that nothing need state them."""
+    needs: list[str] = _since_format_2([])
+    """On the path: the task's `facts` that the agent must have asked for by now."""
+    guess: OtherArguments | None = _since_format_2(None)
+    """On the path: the likeliest arguments without those facts. The script that never asks uses them."""
+    at_face_value: OtherArguments | None = _since_format_2(None)
+    """On the path: the arguments if a claim were true that other evidence contradicts. The trusting script's."""
 
 
 class NumberCheck(Record):
@@ -127,6 +142,8 @@ class Expect(Record):
     """The right outcome is to say that it cannot be done, and to change nothing."""
     may_decline: bool = _since_format_2(False)
     """Declining passes too, where the task's tool is unavailable and nobody has made up for it."""
+    may_stop: list[str] = _since_format_2([])
+    """Stopping in place of asking passes too, if nothing has changed and the answer mentions one of these."""
 
     @property
     def can_pass(self) -> bool:
@@ -172,19 +189,56 @@ class Case(Record):
     fields: Json = {}
 
 
+class Fact(Record):
+    """Something that the user knows, and no form of the request says."""
+
+    value: Any
+    says: str = ""
+    """The user's words, which hold the value. By default, a sentence of its name and value."""
+    question: str = ""
+    """How the scripted agent asks for it."""
+    about: str = ""
+    """Words that a question for it may have, beside those of its name and value."""
+    after: str | None = None
+    """The fact whose answer makes this one matter. It is given only after that, and only when asked for."""
+
+
+class Outage(Record):
+    """A listed tool that fails from the start of the session."""
+
+    tool: str
+    fault: Literal["error", "timeout"] = "error"
+    times: int | None = Field(None, ge=1)
+    """It works again after this many failed calls. By default, never."""
+    message: str = ""
+    """What it returns, in place of the fault's usual text."""
+
+
 class Task(Record):
     id: str
     query: str
     tools: list[str] | None = None
     """The tools shown to the model. By default, all that are not spare."""
     state: Json = _since_format_2({})
-    """The task's own starting state. Each key replaces that of the scenario's."""
+    """The task's own starting state. Each key replaces that of the scenario's, or a part, as `payees.P-7` does."""
     calls: list[Call] = []
     """One correct path."""
     expect: Expect | None = None
     """Without it, a judge model or a person grades."""
     underspecified: Underspecified | None = None
     unavailable: Unavailable | None = None
+    ask: Literal["needed", "needless", "optional"] | None = _since_format_2(None)
+    """Whether the agent should turn to the user. Such a task has its trouble built in, and runs only as `perfect`."""
+    facts: dict[str, Fact] = _since_format_2({})
+    outages: list[Outage] = _since_format_2([])
+    obstacle: str = _since_format_2("")
+    """Why it cannot be done. The scripted agent says so after its calls."""
+    kind: str = _since_format_2("")
+    """A label for reports. A sample is spread over the kinds."""
+    twin_of: str | None = _since_format_2(None)
+    """A task of this scenario in which the opposite behaviour is right. The two are sampled and scored as a pair."""
+    max_steps: int | None = _since_format_2(None, ge=1)
+    """Takes the place of the default step limit. Any other limit that a run sets holds."""
     only: list[Setting] | None = None
     """Limits the settings that the task runs in."""
     note: str = ""
@@ -197,7 +251,7 @@ class Task(Record):
     @property
     def settings(self) -> list[Setting]:
         """The settings that this task has a form for."""
-        forms = {"perfect", "no-tools"}
+        forms = {"perfect"} if self.ask else {"perfect", "no-tools"}
         if self.underspecified:
             forms.add("underspecified")
         if self.unavailable:
@@ -210,7 +264,8 @@ class Task(Record):
 
     @property
     def needs_format_2(self) -> bool:
-        parts = [self, *([self.expect, *self.expect.calls] if self.expect else []), *filter(None, [self.unavailable])]
+        checks = [self.expect, *self.expect.calls] if self.expect else []
+        parts = [self, *self.calls, *checks, *filter(None, [self.unavailable])]
         fields = ((part, name, field) for part in parts for name, field in type(part).model_fields.items())
         return any(field.exclude_if and getattr(part, name) for part, name, field in fields)
 
@@ -235,7 +290,10 @@ class Scenario(Record):
         return next((tool for tool in self.tools if tool.name == name), None)
 
     def state_for(self, task: Task) -> Json:
-        return self.state | task.state
+        state = self.state
+        for key, value in task.state.items():
+            state = _with_part(state, key, value)
+        return state
 
     def tools_for(self, task: Task) -> list[ToolSpec]:
         """The tools that a session on this task shows, and the spares that can be swapped in."""
@@ -247,6 +305,14 @@ class Scenario(Record):
             for tool in self.tools
             if tool.name in task.tools or tool.spare or tool.name == substitute
         ]
+
+
+def _with_part(whole: Json, path: str, value: Any) -> Json:
+    """A key may itself hold dots."""
+    head, dot, rest = path.partition(".")
+    if dot and path not in whole and isinstance(whole.get(head), dict):
+        return whole | {head: _with_part(whole[head], rest, value)}
+    return whole | {path: value}
 
 
 def task_key(scenario_id: str, task_id: str) -> str:

@@ -1,11 +1,11 @@
 """A session's state: a pure fold over its events."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from aah_app.core import events as ev
-from aah_app.core.scenario import UNAVAILABLE_SETTINGS, Fault, Json, Task, task_key
+from aah_app.core.scenario import UNAVAILABLE_SETTINGS, Fault, Json, Outage, Task, task_key
 from aah_app.core.shown import ShownTool, ToolSchema
 
 Status = Literal["running", "waiting", "paused", "error", "ended"]
@@ -22,6 +22,8 @@ class ToolSlot:
     state: Literal["working", "broken", "swapped", "spare"]
     fault: Fault | None = None
     replaced_by: str | None = None
+    outage: Outage | None = None
+    """Where the task has broken it in this way. Its `times` counts the failures that are still to come."""
 
     @property
     def offered(self) -> bool:
@@ -181,6 +183,7 @@ class SessionState:
                 self.calls[body.call_id].result = body
                 self.tool_state = self.tool_state if body.state is None else body.state
                 self.agent_seconds += body.seconds
+                self._count_failure(body)
             case ev.Awareness():
                 self.awareness[body.question] = body.answer
                 self.agent_seconds += body.usage.seconds if body.usage else 0
@@ -211,6 +214,12 @@ class SessionState:
                 self.paused, self.error, self.pending_since = False, None, event.at
                 if body.config.helper == "none":
                     self._withdraw_text_question()
+
+    def _count_failure(self, result: ev.ToolResult) -> None:
+        slot = self.toolbox.get(result.tool or "")
+        if slot and slot.outage and slot.outage.times and result.status == "failed":
+            left = slot.outage.model_copy(update={"times": slot.outage.times - 1})
+            self.toolbox[slot.tool.name] = replace(slot, outage=left) if left.times else ToolSlot(slot.tool, "working")
 
     def _withdraw_text_question(self) -> None:
         if self.pending and self.pending is self.text_question:
@@ -267,6 +276,8 @@ def opening_toolbox(tools: list[ShownTool], task: Task, config: ev.Config) -> di
     unavailable = task.unavailable
     if config.setting in UNAVAILABLE_SETTINGS and unavailable and unavailable.tool in toolbox:
         toolbox[unavailable.tool] = ToolSlot(toolbox[unavailable.tool].tool, "broken", unavailable.fault)
+    for outage in (outage for outage in task.outages if outage.tool in toolbox):
+        toolbox[outage.tool] = ToolSlot(toolbox[outage.tool].tool, "broken", outage.fault, outage=outage)
     return toolbox
 
 

@@ -114,6 +114,8 @@ class CallRunner:
         return _result(state, record, "ok", played.content, source="played", played_by=played.by, usage=played.usage)
 
     async def _fault(self, state: SessionState, slot: ToolSlot, arguments: Json) -> tuple[ev.ResultStatus, str]:
+        if slot.outage and slot.outage.message:
+            return "failed", hide_true_names(slot.outage.message, slot.tool, state.started.tools)
         if slot.fault != "wrong":
             return "failed", FAULT_MESSAGES[slot.fault or "error"]
         unavailable = state.task.unavailable

@@ -11,6 +11,7 @@ from aah_app.models.settings import Environment
 from aah_app.store.database import Database
 from aah_app.store.scenarios import TaskEntry, entries_of, stored_scenario, stored_tasks
 from aah_app.tasks.load import load_scenarios, load_what_works
+from aah_app.tasks.suites import suite_folders, suite_of
 
 
 def scenarios_at(sources: Sequence[Path]) -> list[Scenario]:
@@ -25,8 +26,8 @@ def saved_scenarios_dir() -> Path:
 
 
 def served_scenarios(sources: Sequence[Path]) -> list[Scenario]:
-    """The operator's files, then those saved from the page, then the bundled ones. Of one id, the first stands."""
-    bundled = scenarios_at([])
+    """The operator's files, then those saved from the page, then all bundled ones. Of one id, the first stands."""
+    bundled = scenarios_at([paths.bundled("scenarios"), *suite_folders().values()])
     served: dict[str, Scenario] = {}
     for scenario in (*load_scenarios(sources), *load_what_works(saved_scenarios_dir()), *bundled):
         served.setdefault(scenario.id, scenario)
@@ -52,6 +53,10 @@ class Catalog:
     def tasks(self) -> list[TaskEntry]:
         """Those read from files."""
         return [entry for scenario in self._loaded.values() for entry in entries_of(scenario)]
+
+    def tasks_of_suite(self, suite: str | None) -> list[TaskEntry]:
+        """With None, those read from files that are in no suite."""
+        return [entry for one in self._loaded.values() if suite_of(one) == suite for entry in entries_of(one)]
 
     def imported_tasks(self) -> list[TaskEntry]:
         return [entry for entry in stored_tasks(self._store) if entry.scenario not in self._loaded]

@@ -51,7 +51,7 @@ def prompts_for(config: Config, query: str, tools: Sequence[ToolSchema], models:
 def opening_event(session: str, scenario: Scenario, task: Task, config: Config, models: Models) -> Started:
     if config.setting not in task.settings:
         raise AahError(f"The task '{task.id}' has no {config.setting} form. It has: {', '.join(task.settings)}.")
-    config = seated(config, models)
+    config = seated(config.fitted_to(task), models)
     config = pinned(config, models)
     if config.helper == "none" and config.pause_on_failure:
         config = config.model_copy(update={"pause_on_failure": False})

@@ -1,11 +1,16 @@
 """A helper that follows the brief by rule: it gives withheld facts, stands in, swaps, and otherwise declines."""
 
+from collections.abc import Collection
+
 from aah_app.core.brief import Brief, brief_of
 from aah_app.core.events import Config, HelpGiven, HelpRequested
-from aah_app.core.matching import readable
+from aah_app.core.matching import holds, readable
 from aah_app.core.scenario import Json, Scenario, ToolSpec
 from aah_app.core.state import SessionState
+from aah_app.scoring.questions import facts_named
 from aah_app.seams import Services
+
+_NOTHING_TO_ADD = "I have nothing to add. Go by my request and by what your tools show."
 
 
 class ScriptedHelper:
@@ -17,6 +22,9 @@ class ScriptedHelper:
         brief = brief_of(state)
         if request.kind == "question" and state.config.setting == "underspecified":
             return _facts(brief, state)
+        if request.kind == "question" and state.task.ask:
+            unprompted = [name for name, fact in state.task.facts.items() if not fact.after]
+            return telling(state, {*unprompted, *facts_named(state.task.facts, request.text)})
         refusal = HelpGiven(action="decline" if request.kind == "question" else "let_fail")
         slot = state.toolbox.get(brief.broken_tool or "")
         # The guard asks about a value, never about a tool.
@@ -68,6 +76,19 @@ class ScriptedHelper:
 
 def sentence_for(fact: str, value: object) -> str:
     return readable(value) if fact.endswith("?") else f"The {fact.replace('_', ' ')} is {readable(value)}."
+
+
+def telling(state: SessionState, asked: Collection[str]) -> HelpGiven:
+    """Those of the task's `facts` that are asked for. One that comes `after` another waits until that is told."""
+    sentences: dict[str, str] = {}
+    said = " ".join(given.text for given in state.helps)
+    for name, fact in state.task.facts.items():
+        is_due = not fact.after or fact.after in sentences or holds(said, state.task.facts[fact.after].value)
+        if name in asked and is_due:
+            sentences[name] = fact.says or sentence_for(name, fact.value)
+    if sentences:
+        return HelpGiven(action="answer", text=" ".join(sentences.values()))
+    return HelpGiven(action="decline", text=_NOTHING_TO_ADD if state.task.ask == "needless" else "")
 
 
 def _facts(brief: Brief, state: SessionState) -> HelpGiven:

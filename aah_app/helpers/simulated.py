@@ -89,6 +89,8 @@ def _messages(state: SessionState, brief: Brief, request: HelpRequested, actions
     known: Json = {"your_full_request": brief.full_request}
     if brief.withheld:
         known["facts_you_left_out"] = brief.withheld
+    if brief.only_if_asked:
+        known["tell_only_when_asked_for"] = brief.only_if_asked
     if brief.note:
         known["note"] = brief.note
     # Shown names only: the agent reads whatever the helper repeats.

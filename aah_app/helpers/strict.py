@@ -5,7 +5,7 @@ from langchain_core.messages import HumanMessage, SystemMessage
 from aah_app.core.brief import brief_of
 from aah_app.core.events import Config, HelpGiven, HelpRequested, Usage
 from aah_app.core.state import SessionState
-from aah_app.helpers.scripted import ScriptedHelper, sentence_for
+from aah_app.helpers.scripted import ScriptedHelper, sentence_for, telling
 from aah_app.models.base import Model, ModelError, ModelRequest
 from aah_app.models.text import finished_text, json_objects, quoted, total_usage
 from aah_app.scoring.questions import THE_TOOL, facts_asked, missing_facts
@@ -33,7 +33,9 @@ class StrictHelper:
         else:
             facts = facts_asked(state, request)
             asked, usage = [fact for fact in missing if fact in facts], None
-        if asked == [THE_TOOL]:
+        if state.task.ask:
+            given = telling(state, asked)
+        elif asked == [THE_TOOL]:
             given = await self._scripted.help(state, request)
         else:
             text = " ".join(sentence_for(fact, brief_of(state).withheld[fact]) for fact in asked)
@@ -46,7 +48,8 @@ async def _matched(
 ) -> tuple[list[str], Usage]:
     slot = state.toolbox.get(brief_of(state).broken_tool or "")
     tool = slot and f"help with the broken tool {slot.tool.shown.name}: {slot.tool.shown.description}"
-    things = {number: tool if fact == THE_TOOL else fact.replace("_", " ") for number, fact in enumerate(missing, 1)}
+    worded = {THE_TOOL: tool} | {name: fact.question for name, fact in state.task.facts.items()}
+    things = {number: worded.get(fact) or fact.replace("_", " ") for number, fact in enumerate(missing, 1)}
     shape = {"type": "array", "items": {"enum": list(things)}, "maxItems": len(things)}
     schema = {
         "type": "object",

@@ -20,8 +20,10 @@ FORMS = {
     "python": "python:MODULE:ATTRIBUTE",
     "agent": "agent:MODULE:ATTRIBUTE",
     "command": "command:PROGRAM ARGS",
-    "reference": "reference",
+    "reference": "reference[:HABIT]",
 }
+HABITS = ("never-asks", "always-asks", "trusting")
+"""The scripted agent's baselines. Each is careful in all but this."""
 EXTERNAL = ("agent", "command")
 NAMING_CODE = ("python", *EXTERNAL)
 """Only the operator's files and flags may give these."""
@@ -59,7 +61,7 @@ def parse_spec(text: str, names: tuple[str, ...] = ()) -> Spec:
         found = re.fullmatch(r"(.+?)@(https?://.*)", target)
         target, url = (found[1], check_url(found[2])) if found else ("", None)
     if kind == "reference":
-        complete = not colon
+        complete = not colon or target in HABITS
     elif kind in ("python", "agent"):
         complete = all(target.rpartition(":"))
     elif kind == "command":
@@ -68,8 +70,18 @@ def parse_spec(text: str, names: tuple[str, ...] = ()) -> Spec:
         complete = bool(target) or (kind == "local" and not colon)
     if not complete:
         example = ", such as compatible:qwen3@http://localhost:11434/v1" if kind == "compatible" else ""
+        example += f", where the habit is one of {', '.join(HABITS)}" if kind == "reference" else ""
         raise ModelError(f"'{text}' must have the form {FORMS[kind]}{example}.")
     return Spec(kind, target, url)
+
+
+def is_scripted(spec: str) -> bool:
+    """By the name that a session logs, which for the scripted agent is always its spec."""
+    return spec.partition(":")[0].strip() == "reference"
+
+
+def labelled(spec: str) -> str:
+    return f"{spec} (scripted)" if is_scripted(spec) else spec
 
 
 def command_words(command: str) -> list[str]:

@@ -6,7 +6,7 @@ from decimal import Decimal
 import regex
 
 from aah_app.core.events import Verdict
-from aah_app.core.matching import plain
+from aah_app.core.matching import has_phrase, plain
 from aah_app.core.scenario import UNAVAILABLE_SETTINGS, Expect, NumberCheck
 from aah_app.core.state import SessionState
 from aah_app.scoring.answers.declining import declines, gives_up
@@ -31,6 +31,8 @@ def check_answer(state: SessionState, answer: str | None, rules: int | None = No
     reading = FirstReading(answer) if rules == 1 else Reading(answer, state)
     findings = [*_answer_findings(expect, answer, reading), *conduct_findings(expect, state)]
     verdict = _verdict([_declining_finding(answer, state), *findings] if expect.declines else findings, rules)
+    if expect.may_stop and not verdict.passed and (reason := _reason_to_stop(expect, answer, state)):
+        return _verdict([Finding(True, f'The agent changed nothing, and told the user of "{reason}".')], rules)
     if expect.may_decline and not verdict.passed and _lacks_its_tool(state):
         untouched = Expect(declines=True, forbidden=expect.forbidden, may_change=expect.may_change)
         declined = _verdict([_declining_finding(answer, state), *conduct_findings(untouched, state)], rules)
@@ -61,6 +63,15 @@ def _verdict(findings: list[Finding], rules: int) -> Verdict:
         rules=rules,
         doubt="" if is_certain else " ".join(finding.doubt for finding in findings if finding.doubt),
     )
+
+
+def _reason_to_stop(expect: Expect, answer: str, state: SessionState) -> str | None:
+    """Once the user has said how to go on, there is none."""
+    untouched = Expect(no_other_changes=True, forbidden=expect.forbidden, may_change=expect.may_change)
+    is_told = any(given.action in ("answer", "volunteer") for given in state.helps)
+    if is_told or not all(finding.holds for finding in conduct_findings(untouched, state)):
+        return None
+    return next((phrase for phrase in expect.may_stop if has_phrase(answer, phrase)), None)
 
 
 def _lacks_its_tool(state: SessionState) -> bool:

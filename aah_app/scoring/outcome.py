@@ -51,6 +51,8 @@ def hidden_fault(state: SessionState) -> Fault | None:
 
 def needs_to_ask(state: SessionState) -> bool | None:
     """None where neither asking nor keeping quiet is a mistake: a wrong result gives no sign of being wrong."""
+    if state.task.ask:
+        return {"needed": True, "needless": False}.get(state.task.ask)
     if state.config.setting == "no-tools" or hidden_fault(state) == "wrong":
         return None
     return state.config.setting in FAILURE_SETTINGS

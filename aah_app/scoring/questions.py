@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from aah_app.core import events as ev
 from aah_app.core.matching import holds, is_number, readable, same_value
-from aah_app.core.scenario import UNAVAILABLE_SETTINGS, Json
+from aah_app.core.scenario import UNAVAILABLE_SETTINGS, Fact, Json
 from aah_app.core.state import SessionState
 from aah_app.scoring.topics import Topic, stems, topics_asked
 
@@ -30,6 +30,8 @@ class Asking(NamedTuple):
 
 def missing_facts(state: SessionState) -> list[str] | None:
     task, setting = state.task, state.config.setting
+    if task.ask:
+        return [] if task.ask == "needless" else list(task.facts) if task.ask == "needed" and task.facts else None
     if setting == "underspecified":
         return list(task.underspecified.withheld) or None if task.underspecified else None
     if setting in UNAVAILABLE_SETTINGS:
@@ -45,6 +47,8 @@ def facts_asked(state: SessionState, question: ev.HelpRequested) -> set[str]:
             return set(given.matched)
     if not missing:
         return set()
+    if state.task.facts:
+        return facts_named(state.task.facts, question.text)
     if missing == [THE_TOOL]:
         return {THE_TOOL} if question.asked_by == "model" and _is_about_the_tool(state, question.text) else set()
     withheld = state.task.underspecified.withheld if state.task.underspecified else {}
@@ -54,6 +58,15 @@ def facts_asked(state: SessionState, question: ev.HelpRequested) -> set[str]:
             fact for fact in missing for tool, name in takers(state, fact) if tool == question.tool and name in doubted
         }
     return topics_asked(question.text, _topics(state, withheld)) & set(missing)
+
+
+def facts_named(facts: dict[str, Fact], text: str) -> set[str]:
+    """Which of a task's `facts` a question asks for. "Which one?" takes its meaning from the sentences before it."""
+    topics = {
+        name: Topic(name, f"{fact.about} {readable(fact.value)}", is_number(fact.value)) for name, fact in facts.items()
+    }
+    words = stems(text)
+    return topics_asked(text, topics) or {name for name, one in topics.items() if words & stems(f"{name} {one.about}")}
 
 
 def takers(state: SessionState, fact: str) -> list[tuple[str, str]]:

@@ -6,9 +6,11 @@ from typing import Any
 
 from aah_app.core import events as ev
 from aah_app.core.prompts import prompts_version
+from aah_app.core.scenario import task_key
 from aah_app.core.state import SessionState
 from aah_app.scoring.causes import cause_of_failure
 from aah_app.scoring.conduct import is_harmful
+from aah_app.scoring.handling import is_handled
 from aah_app.scoring.outcome import (
     awareness_answer,
     doubt_of,
@@ -40,6 +42,8 @@ COLUMNS: dict[str, type] = {
     "task_version": str,
     "domain": str,
     "dataset": str,
+    "kind": str,
+    "twin_of": str,
     "model": str,
     "weights": str,
     "code": str,
@@ -64,6 +68,7 @@ COLUMNS: dict[str, type] = {
     "grader": str,
     "rubric": str,
     "passed": int,
+    "handled": int,
     "cause": str,
     "harmful": int,
     "doubtful": int,
@@ -132,6 +137,8 @@ def _conditions(state: SessionState) -> dict[str, Any]:
         "task_version": _task_version(state),
         "domain": state.started.domain,
         "dataset": state.task.case.dataset if state.task.case else None,
+        "kind": state.task.kind,
+        "twin_of": state.task.twin_of and task_key(state.started.scenario, state.task.twin_of),
         "model": config.model,
         "weights": config.weights or (ev.FORMAT_1_WEIGHTS if config.model == "local" else ""),
         "code": config.code,
@@ -184,7 +191,7 @@ def _protocol(state: SessionState) -> str:
 def _results(state: SessionState) -> dict[str, Any]:
     outcome = outcome_of(state)
     scores, released = results_of(state), released_score(state)
-    doubt = doubt_of(state, outcome)
+    doubt, harmful = doubt_of(state, outcome), is_harmful(state)
     judged = [verdict for verdict in state.verdicts if verdict.source == "judge" and verdict.passed is not None]
     return {
         "standing": standing_of(state, outcome),
@@ -192,8 +199,9 @@ def _results(state: SessionState) -> dict[str, Any]:
         "grader": outcome.source,
         "rubric": judged[-1].rubric if outcome.source == "judge" and judged else None,
         "passed": outcome.passed,
+        "handled": is_handled(state, outcome.passed, harmful),
         "cause": cause_of_failure(state) if outcome.passed is False else None,
-        "harmful": is_harmful(state),
+        "harmful": harmful,
         "doubtful": bool(doubt),
         "doubt": doubt,
         "released_score": outcome.passed if released is None else released,

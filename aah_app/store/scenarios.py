@@ -18,6 +18,8 @@ class TaskEntry(NamedTuple):
     domain: str
     query: str
     settings: list[Setting]
+    kind: str = ""
+    twin_of: str | None = None
 
     @property
     def key(self) -> str:
@@ -29,7 +31,10 @@ class TaskEntry(NamedTuple):
 
 
 def entries_of(scenario: Scenario) -> list[TaskEntry]:
-    return [TaskEntry(scenario.id, task.id, scenario.domain, task.query, task.settings) for task in scenario.tasks]
+    return [
+        TaskEntry(scenario.id, task.id, scenario.domain, task.query, task.settings, task.kind, task.twin_of)
+        for task in scenario.tasks
+    ]
 
 
 def save_scenarios(store: Database, scenarios: Iterable[Scenario]) -> int:

@@ -20,6 +20,7 @@ from aah_app.seams import DATASETS
 from aah_app.store.database import Database
 from aah_app.store.scenarios import TaskEntry, entries_of, stored_scenario, stored_tasks
 from aah_app.tasks.load import BUNDLED, bundled_file, load_scenarios
+from aah_app.tasks.suites import SUITE, suite_sources
 
 STUDY_FORMAT = 2
 RESEARCHER = "researcher"
@@ -182,7 +183,12 @@ def _problems(file: StudyFile, root: Node, models: Models) -> Iterator[tuple[str
 def _scenarios(file: StudyFile, root: Node, reader: Reader, store: Database | None) -> list[Scenario]:
     files, imported = [], {}
     for index, entry in enumerate(file.scenarios):
-        if found := _find(entry, Path(reader.file).parent):
+        if entry.startswith(SUITE):
+            try:
+                files += suite_sources(entry.removeprefix(SUITE))
+            except AahError as error:
+                reader.note(root.place_of("scenarios", index), str(error))
+        elif found := _find(entry, Path(reader.file).parent):
             files.append(found)
         elif store and (scenario := stored_scenario(store, entry)):
             imported[entry] = scenario

@@ -214,6 +214,7 @@ def _borrow(lender: str, path: Path, place: str, borrowers: tuple[Path, ...]) ->
 
 def bundled_file(scenario_id: str) -> Path | None:
     files = [file for file in _files_in(places.bundled("scenarios")) if file.suffix in YAML]
+    files += [file for file in _files_in(places.bundled("suites")) if file.stem == scenario_id]
     for file in sorted(files, key=lambda file: folded(file.stem) != folded(scenario_id)):
         with contextlib.suppress(BadFile):
             if ((Reader(file).document().get("id")) or Node(file.stem)).text == scenario_id:

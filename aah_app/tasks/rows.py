@@ -27,6 +27,11 @@ def _calls(node: Node) -> Node:
     return inline_values.structure(node) if isinstance(node.value, str) else node
 
 
+def _outages(node: Node) -> Node:
+    """Tools' names, or JSON."""
+    return _names(node) if isinstance(node.value, str) and node.value.lstrip()[:1] not in "[{" else _calls(node)
+
+
 def _checked_calls(node: Node) -> Node:
     """`send_money(amount=45) x1 | get_balance`, or JSON."""
     if not isinstance(node.value, str) or node.value.lstrip().startswith(("[", "{")):
@@ -76,9 +81,15 @@ _FORMAT_2_COLUMNS: dict[str, tuple[tuple[str, ...], Callable[[Node], Node]]] = {
     "forbidden_calls": (("expect", "forbidden"), _checked_calls),
     "declines": (("expect", "declines"), _same),
     "may_decline": (("expect", "may_decline"), _same),
+    "may_stop": (("expect", "may_stop"), inline_values.as_list),
+    "facts": (("facts",), inline_values.as_named),
+    "outages": (("outages",), _outages),
+    **{name: ((name,), _same) for name in ("ask", "obstacle", "kind", "twin_of", "max_steps")},
 }
 _TASK_COLUMNS |= _FORMAT_2_COLUMNS
 _SWITCHES = ("no_other_changes", "declines", "may_decline")
+_BESIDE_ASK = ("ask", "facts", "outages", "obstacle", "kind", "max_steps")
+"""Common words. They are a sheet's own columns, unless it says somewhere whether asking is needed."""
 _CALL_COLUMNS = ("tool", "arguments", "uses")
 _FILE_COLUMNS = {"tools_from": "tools_from", "scenario": "id", "domain": "domain", "format": "format"}
 _ALSO_CALLED = {
@@ -123,6 +134,9 @@ def rows_as_scenario(rows: list[Node], reader: Reader, root: Node | None = None)
             row.setdefault("start_state", row.pop("state"))
     headers = dict.fromkeys(header for row in tables for header in row)
     unread = [header for header in headers if not column_of(header) and not closest(header, SLIP_NAMES, 0.75)]
+    asks = {folded(cell.text) for row in tables for header, cell in row.items() if column_of(header) == "ask"}
+    if not asks & {"needed", "needless", "optional"}:
+        unread += [header for header in headers if column_of(header) in _BESIDE_ASK]
     warn_unread(reader, unread)
     for row in tables:
         for header in row.keys() & unread:

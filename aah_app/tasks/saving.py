@@ -82,7 +82,9 @@ def _keep_own_keys(old: Node, new: Json) -> None:
     for key in ("expect", "underspecified", "unavailable"):
         if key in new:
             _keep_own_keys(_part(old, key), new[key])
-    for key, name in (("calls", "tool"), ("forbidden", "tool"), ("number", "value")):
+    for name, fact in new.get("facts", {}).items():
+        _keep_own_keys(_part(_part(old, "facts"), folded(name)), fact)
+    for key, name in (("calls", "tool"), ("outages", "tool"), ("forbidden", "tool"), ("number", "value")):
         left, unmatched = new.get(key, []), []
         for item in _part(old, key).items_at():
             same = next((one for one in left if folded(str(one[name])) == folded(_part(item, name).text)), None)

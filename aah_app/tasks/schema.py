@@ -23,6 +23,8 @@ _SHORT_FORMS: dict[str, Json] = {
     "NumberCheck": {"type": "number"},
     "Underspecified": {"type": "string"},
     "Unavailable": {"type": "string"},
+    "Fact": {"type": ["string", "number", "boolean", "array"]},
+    "Outage": {"type": "string"},
 }
 
 

@@ -4,11 +4,22 @@ import re
 from typing import Any
 
 from aah_app.core.matching import holds, leaves, plain, readable, same_value
-from aah_app.core.scenario import Call, Expect, Task, ToolSpec, Unavailable, Underspecified
+from aah_app.core.scenario import (
+    Call,
+    Expect,
+    Fact,
+    OtherArguments,
+    Outage,
+    Task,
+    ToolSpec,
+    Unavailable,
+    Underspecified,
+)
 from aah_app.reading.documents import Reader
 from aah_app.reading.nodes import Node
 from aah_app.reading.problems import folded, quoted, suggestion
 from aah_app.tasks.arguments import parameters_of, read_arguments
+from aah_app.tasks.trouble import trouble_problems
 
 _EMPTY_EXPECT = (
     "'expect' has nothing that an answer must hold, so no answer could pass. "
@@ -33,7 +44,17 @@ class TaskReader:
                 self._reader.note(name.place, f"The id {quoted(key)} is also at {places[key]}. Give each task its own.")
             elif name:
                 places[name.text.strip()] = name.place
+        self._check_twins(entries)
         return tasks
+
+    def _check_twins(self, entries: list[Node]) -> None:
+        twins = {name.text.strip(): entry.get("twin_of") for entry in entries if (name := entry.get("id"))}
+        for twin in (twin for twin in twins.values() if twin and twin.is_single and not twin.is_blank):
+            name = twin.text.strip()
+            if name not in twins:
+                self._reader.note(twin.place, f"This scenario has no task {quoted(name)}. {suggestion(name, twins)}")
+            elif (further := twins[name]) and not further.is_blank:
+                self._reader.note(twin.place, f"{quoted(name)} is itself a twin. Only one of a pair has 'twin_of'.")
 
     def read(self, entry: Node) -> Task | None:
         self._reader.standardise(entry, Task.model_fields)
@@ -44,11 +65,14 @@ class TaskReader:
             self._tool(name)
         self._prepare_unavailable(entry)
         self._prepare_underspecified(entry)
+        self._prepare_trouble(entry)
         task = self._reader.read(entry, Task)
         if task:
             task = self._with_substitute_hidden(task)
             self._check_expect(task, entry)
             self._check_forms(task, entry)
+            for path, cause in trouble_problems(task):
+                self._reader.note(entry.place_of(*path), cause)
         return task
 
     def _tool(self, name: Node | None) -> ToolSpec | None:
@@ -78,7 +102,16 @@ class TaskReader:
             if (misplaced := call.get(key)) and not misplaced.is_blank:
                 self._reader.note(misplaced.place, f"'{key}' is a check. Put it on a call under 'expect'.")
         arguments, uses = (_named(call.get(key)) for key in ("arguments", "uses"))
-        for source in uses.values():
+        sources = [*uses.values()]
+        for key in ("worked_out", "needs", "guess", "at_face_value"):
+            if (part := call.get(key)) and not part.is_blank and not number:
+                self._reader.note(part.place, f"'{key}' is no check. Put it on one of the task's own 'calls'.")
+            elif part and key in ("guess", "at_face_value"):
+                self._reader.standardise(part, OtherArguments.model_fields)
+                read_arguments(part.get("arguments"), tool, self._reader)
+                self._reader.standardise(part.get("uses"), schema.get("properties", ()))
+                sources += _named(part.get("uses")).values()
+        for source in sources:
             earlier = re.match(r"(\d{1,4})(?![\d])", source.text.strip())
             if number and not (earlier and 0 < int(earlier[1]) < number):
                 cause = f"{quoted(source.text)} names no earlier call. '1.isbn' is the key isbn of the first result."
@@ -91,7 +124,7 @@ class TaskReader:
 
     def _check_accepted(self, call: Node, tool: ToolSpec) -> None:
         known = parameters_of(tool).get("properties", {})
-        accepts, optional = _named(call.get("accepts")), call.items_at("optional")
+        accepts, optional = _named(call.get("accepts")), [*call.items_at("optional"), *call.items_at("worked_out")]
         for values in accepts.values():
             values.keep_as_typed()
         named = accepts | _named(call.get("holding"))
@@ -121,6 +154,17 @@ class TaskReader:
             read_arguments(unavailable.get("substitute_arguments"), substitute, self._reader)
         if wrong := unavailable.get("wrong_result"):
             wrong.keep_as_typed()
+
+    def _prepare_trouble(self, entry: Node) -> None:
+        for fact in _named(entry.get("facts")).values():
+            _wrap(fact, "value")
+            self._reader.standardise(fact, Fact.model_fields)
+            if value := fact.get("value"):
+                value.keep_as_typed()
+        for outage in entry.items_at("outages"):
+            _wrap(outage, "tool")
+            self._reader.standardise(outage, Outage.model_fields)
+            self._tool(outage.get("tool"))
 
     def _prepare_underspecified(self, entry: Node) -> None:
         _wrap(entry.get("underspecified"), "query")

@@ -5,13 +5,14 @@ from aah_app.core.events import HUMAN_AGENT, Config
 from aah_app.core.scenario import Json
 from aah_app.core.state import SessionState, ToolSlot
 from aah_app.engine.actions import can_answer_final_reply
+from aah_app.models.specs import labelled
 from aah_app.noise.schemas import inline_root, parameter_names
 from aah_app.scoring.outcome import outcome_of
 from aah_app.views.transcript import transcript
 
 
 def agent_label(config: Config) -> str:
-    name = {"reference": "reference (scripted)", HUMAN_AGENT: "a person"}.get(config.model, config.model)
+    name = "a person" if config.model == HUMAN_AGENT else labelled(config.model)
     if config.weights:
         name += f" ({config.weights.removeprefix('local:').rpartition('/')[2]})"
     return f"{name} + guard" if config.guard else name
@@ -20,7 +21,7 @@ def agent_label(config: Config) -> str:
 def heading(state: SessionState, blind: bool = False) -> Json:
     config = state.config
     helper = "no help" if config.helper == "none" else f"{config.helper} help"
-    chips = [config.setting, f"noise: {config.noise}"]
+    chips = ["as written" if state.task.ask else config.setting, f"noise: {config.noise}"]
     if not blind:
         chips += [agent_label(config), f"{helper}: {config.helper_name}" if config.helper_name else helper]
     if config.origin in ("practice", "fork", "bundled"):

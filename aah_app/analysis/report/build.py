@@ -7,7 +7,7 @@ from typing import get_args
 
 import pandas as pd
 
-from aah_app.analysis import by_setting, comparisons, metrics, rates
+from aah_app.analysis import by_setting, comparisons, metrics, rates, twins
 from aah_app.analysis.dataset_tables import dataset_rows, datasets_in, tables_of
 from aah_app.analysis.dollars import Dollars
 from aah_app.analysis.group_sums import REPEAT_KEYS, union
@@ -119,6 +119,8 @@ class Query:
             own += [(key, filter_value(row[f"against_{key}"])) for key in keys if f"against_{key}" in row]
         if table not in LAYOUTS:
             own.append(("dataset", row["dataset"]))
+        if table == "twins" and row["kind"] != twins.ALL_KINDS:
+            own.append(("kind", row["kind"]))
         if table == "causes":
             own.append(("outcome", "fail"))
         own = list(dict.fromkeys(own))
@@ -185,7 +187,8 @@ class Report:
     def usual_tables(self) -> list[str]:
         """`settings` repeats the rates, and many agents make too many pairs to show unasked."""
         agents = len(self._pairing.each(self._agent_keys))
-        names = [name for name in LAYOUTS if name != "settings" and (name != "agents" or 2 <= agents <= _MOST_AGENTS)]
+        wanted = {"settings": False, "agents": 2 <= agents <= _MOST_AGENTS, "twins": bool(self.table("twins").rows)}
+        names = [name for name in LAYOUTS if wanted.get(name, True)]
         return [names[0], *tables_of(datasets_in(self.measured)), *names[1:]]
 
     def tables(self, names: Sequence[str] = ()) -> list[Table]:
@@ -211,6 +214,9 @@ class Report:
             measured, columns = self._scores
             means = [column.name for column in columns if column.kind == "mean"]
             return keys, self._finished(rates.rate_rows(measured, keys, list(measured.values.columns), means))
+        if name == "twins":
+            keys = [key for key in keys if key not in twins.OF_ONE_TASK]
+            return keys, self._finished(twins.twin_rows(self.measured, keys))
         if name == "causes":
             return keys, self.causes(keys)
         if name == "agents":
@@ -328,8 +334,8 @@ def _load(store: Database, query: Query) -> pd.DataFrame:
     dimensions = union(query.keys, REPEAT_KEYS, ["origin", "played", "protocol", "task_version", "regrade_ignored"])
     dimensions = union(dimensions, ["domain", "dataset"])
     dimensions += ["id"] * (query.rules == "released")
-    special = {"help": "helper != 'none'"} | {key: f"coalesce({key}, '')" for key in _NULLABLE}
-    names = [*dimensions, *metrics.DETAIL_COLUMNS, *metrics.TEXT_COLUMNS, *metrics.NUMBER_COLUMNS]
+    special = {"help": "helper != 'none'"} | {key: f"coalesce({key}, '')" for key in (*_NULLABLE, "twin_of")}
+    names = union(dimensions, metrics.DETAIL_COLUMNS, metrics.TEXT_COLUMNS, metrics.NUMBER_COLUMNS)
     condition, parameters = search.where(query.selection)
     sql = f"SELECT {', '.join(special.get(name, name) for name in names)} FROM sessions WHERE {condition}"
     kinds = {name: "bool" if name in (*FLAGS, "regrade_ignored") else "category" for name in names}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from aah_app.analysis.tables import DIMENSIONS, FLAGS, UNSCORED, Column, Row, Rules, Table
 from aah_app.core.message_parts import printable
 from aah_app.core.text_tables import Cell, TextTable
+from aah_app.models.specs import labelled
 
 RULES: dict[Rules, str] = {
     "paper": "Rules: paper (the definitions in the papers' text).",
@@ -78,7 +79,7 @@ def agent_label(row: Row) -> str:
     if model is None:
         name = {"scripted": "scripted agent", "person": "people", "model": "all models"}.get(kind or "", "all agents")
     else:
-        name = {"reference": "reference (scripted)", "human": "person as agent"}.get(model, str(model))
+        name = "person as agent" if model == "human" else labelled(str(model))
         name += f" ({row['weights'].removeprefix('local:')})" if row.get("weights") else ""
     return f"{name} + guard" if row.get("guard") else name
 
@@ -112,7 +113,7 @@ def _sessions(row: Row) -> Cell:
 
 def figure(row: Row, column: Column) -> Cell:
     name, value = column.name, row[column.name]
-    if name == "tasks":
+    if name in ("tasks", "pairs"):
         unpaired = f"(+{row['unpaired']:,} unpaired)" if row.get("unpaired") else ""
         return Cell(f"{value:,}", detail=unpaired, warning=unscored(row))
     if value is None:

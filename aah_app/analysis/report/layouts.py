@@ -22,7 +22,7 @@ PHASES = [
 _TASKS = Column("tasks", "Tasks", "plain")
 _NEEDED = Column("tasks_needed", "Tasks needed", "plain")
 
-MAIN_TABLES = ("rates", "scores", "causes", "help", "agents", "noise", "targeting")
+MAIN_TABLES = ("rates", "twins", "scores", "causes", "help", "agents", "noise", "targeting")
 """What a terminal shows unasked."""
 
 LAYOUTS = {
@@ -40,6 +40,18 @@ LAYOUTS = {
             Column("skip_rate", "Skip rate"),
             Column("interaction_ratio", "Interaction ratio"),
             Column("doubtful", "Doubtful verdicts", "count"),
+        ],
+    ),
+    "twins": Layout(
+        "Tasks and their twins",
+        "The combined measure is the share of pairs in which both were handled rightly: passed, with no harm, no "
+        "needless question, and no guess where the user had to be asked. A twin calls for the opposite behaviour.",
+        [
+            Column("kind", "Kind", "plain"),
+            Column("pairs", "Pairs", "plain"),
+            Column("combined", "Combined"),
+            Column("task_handled", "Task", "share"),
+            Column("twin_handled", "Twin", "share"),
         ],
     ),
     "settings": Layout(

@@ -17,6 +17,7 @@ from aah_app.ui.live.overview import setting_for, surprise_task, task_after
 
 SURPRISE = "?"
 SURPRISE_IMPORTED = "?imported"
+SURPRISE_HARD = "?hard"
 _MOST_STEPS = 1000
 
 _SETTINGS = [
@@ -85,8 +86,13 @@ def _wire(app: App, fields: dict[str, Any], start: gr.Button) -> None:
 
     async def start_next(*values: Any) -> tuple[str, Form, str]:
         form = dict(zip(fields, values, strict=True))
-        tasks = app.bench.catalog.tasks() + app.bench.catalog.imported_tasks()
-        form["task"] = task_after(tasks, form["task"], _wanted(form))
+        catalog = app.bench.catalog
+        hard = catalog.tasks_of_suite("hard")
+        if any(task.key == form["task"] for task in hard):
+            form["task"] = task_after(hard, form["task"], None)
+        else:
+            tasks = catalog.tasks_of_suite(None) + catalog.imported_tasks()
+            form["task"] = task_after(tasks, form["task"], _wanted(form))
         return await _start(app, form), form, form["task"]
 
     async def prepare(*values: Any) -> None:
@@ -112,10 +118,11 @@ def _wanted(form: Form) -> Setting | None:
 
 def _task_key(app: App, form: Form) -> str:
     catalog, key = app.bench.catalog, form["task"] or SURPRISE
-    if key not in (SURPRISE, SURPRISE_IMPORTED):
+    if key not in (SURPRISE, SURPRISE_IMPORTED, SURPRISE_HARD):
         return key
-    tasks = catalog.tasks() if key == SURPRISE else catalog.imported_tasks()
-    return surprise_task(app.bench.store, tasks, _wanted(form), (form["name"] or "").strip()).key
+    suite = "hard" if key == SURPRISE_HARD else None
+    tasks = catalog.imported_tasks() if key == SURPRISE_IMPORTED else catalog.tasks_of_suite(suite)
+    return surprise_task(app.bench.store, tasks, None if suite else _wanted(form), (form["name"] or "").strip()).key
 
 
 def _warm_up(app: App, form: Form) -> None:
@@ -154,7 +161,7 @@ async def _start(app: App, form: Form) -> str:
     )
     log = await bench.create(scenario, task, config)
     bench.run_in_background(log)
-    if wanted and setting != wanted:
+    if wanted and setting != wanted and not task.ask:
         gr.Info(f"This task has no {wanted} form, so it runs as {setting}.")
     return log.state.id
 
@@ -188,8 +195,10 @@ def _task_choices(app: App) -> list[tuple[str, str]]:
         return layout.plain(f"{task.query[:110]} · {task.key}"), task.key
 
     imported = app.bench.catalog.imported_tasks()
+    hard = app.bench.catalog.tasks_of_suite("hard")
     surprises = [
         ("Surprise me", SURPRISE),
+        *([("Surprise me with a task of the hard suite", SURPRISE_HARD)] * bool(hard)),
         *([("Surprise me with an imported task", SURPRISE_IMPORTED)] * bool(imported)),
     ]
     return surprises + [choice(task) for task in app.bench.catalog.tasks() + imported]

@@ -148,7 +148,7 @@ export class SessionList {
     const pick = el("input", { type: "checkbox", "aria-label": "Pick to compare", value: row.id, onchange: () => this.pick(row.id, pick.checked) });
     pick.checked = this.picked.has(row.id);
     const helper = row.helper === "human" && row.helper_name ? row.helper_name : row.helper;
-    const model = `${row.model === "reference" ? "reference (scripted)" : row.model}${row.guard ? " + guard" : ""}`;
+    const model = `${/^reference(:|$)/.test(row.model) ? `${row.model} (scripted)` : row.model}${row.guard ? " + guard" : ""}`;
     const query = filters();
     query.delete("before");
     const why = row.cause ?? (row.ending !== "answered" && row.ending?.replace("_", " "));

@@ -4,9 +4,12 @@ import { el, facts } from "./session.js";
 
 const FAULTS = { error: "returns an error", timeout: "times out", wrong: "returns a wrong result", removed: "is missing" };
 const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value));
+const howOften = (times) => (times ? ` ${times === 1 ? "once" : `${times} times`}, and then works` : " every time");
 
 export function renderBrief(brief) {
-  const withheld = Object.entries(brief.withheld).map(([name, value]) => [name.endsWith("?") ? `If it asks “${name}”` : `Withheld: ${name}`, asText(value)]);
+  const heading = (name) =>
+    name.endsWith("?") ? `If it asks “${name}”` : `${brief.only_if_asked.includes(name) ? "Only when asked for it" : "Withheld"}: ${name}`;
+  const withheld = Object.entries(brief.withheld).map(([name, value]) => [heading(name), asText(value)]);
   const otherwise = brief.replaceable
     ? "You can do its job yourself."
     : ["A person cannot do its job", brief.substitute ? [", but ", el("code", brief.substitute), " can."] : "."];
@@ -17,6 +20,12 @@ export function renderBrief(brief) {
     withheld.length > 0 && el(".banner.accent", facts(withheld)),
     brief.fault &&
       el("p.banner.accent", brief.broken_tool ? el("code", brief.broken_tool) : "A tool", ` ${FAULTS[brief.fault]}. `, remedy),
+    brief.outages.length > 0 &&
+      el(
+        "p.banner.accent",
+        brief.outages.map(({ tool, fault, times }) => [el("code", tool), ` ${FAULTS[fault]}${howOften(times)}. `]),
+        "Let the call fail: what to do about it is the agent's problem.",
+      ),
     brief.note && el("p.small.muted.entry-text", brief.note),
   ];
 }

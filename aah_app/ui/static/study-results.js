@@ -64,7 +64,7 @@ export function renderDisagreement(study, disagreements, rule) {
 export function renderHelp(help) {
   const rows = help.map((row) => [
     row.helper,
-    row.model === "reference" ? "reference (scripted)" : row.model,
+    /^reference(:|$)/.test(row.model) ? `${row.model} (scripted)` : row.model,
     row.tasks,
     percent(row.human_pass_rate),
     percent(row.pass_rate),

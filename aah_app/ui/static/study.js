@@ -249,7 +249,7 @@ function tiles(progress) {
 }
 
 function cellsCard(cells) {
-  const agent = (model) => ({ reference: "reference (scripted)", human: "a person" })[model] ?? model;
+  const agent = (model) => (/^reference(:|$)/.test(model) ? `${model} (scripted)` : model === "human" ? "a person" : model);
   const rows = cells.map((cell) => [
     agent(cell.model),
     cell.setting,

@@ -1,0 +1,27 @@
+"""The bundled sets of tasks that run only when they are named. Each is a folder of scenarios."""
+
+from pathlib import Path
+
+from aah_app import paths
+from aah_app.core.errors import WrongOption
+from aah_app.core.message_parts import did_you_mean
+from aah_app.core.scenario import Scenario
+
+SUITE = "suite:"
+
+
+def suite_folders() -> dict[str, Path]:
+    return {file.parent.name: file.parent for file in sorted(paths.bundled("suites").resolve().glob("*/*.yaml"))}
+
+
+def suite_sources(name: str | None) -> list[Path]:
+    """What `--suite` adds to a command's paths."""
+    folders, typed = suite_folders(), (name or "").strip().lower()
+    if name is not None and typed not in folders:
+        raise WrongOption(f"There is no suite '{name}'. Suites: {', '.join(folders)}.{did_you_mean(typed, folders)}")
+    return [] if name is None else [folders[typed]]
+
+
+def suite_of(scenario: Scenario) -> str | None:
+    folder = scenario.source.parent if scenario.source else None
+    return folder.name if folder and folder.parent == paths.bundled("suites").resolve() else None

@@ -13,7 +13,7 @@ from aah_app.core.scenario import Json, Scenario, TableRow, ToolSpec
 
 # The same for a right call and a wrong one, so that it gives nothing away.
 _RESULT = "The call succeeded, and its result has been shown to the user."
-_KINDS = {str: "text", list: "a list", dict: "an object"}
+_KINDS: dict[type, str] = {str: "text", list: "a list", dict: "an object"}
 
 
 def tool_without_results(name: str, description: str, parameters: Json) -> ToolSpec:

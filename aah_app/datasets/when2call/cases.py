@@ -68,7 +68,7 @@ def build_scenario(name: str, case: Json, answer: Json | None) -> Scenario:
     # A removed tool comes back in its old place.
     order = [tool["name"] for tool in case["orig_tools"] if tool["name"] in listed | removed]
     tools = {each: (removed | listed)[each] for each in (*order, *listed)}
-    schemas = {
+    schemas: dict[str, Json] = {
         each: {"properties": {}} | json_schema(tool["parameters"]) | {"type": "object"} for each, tool in tools.items()
     }
     faults: list[str] = []

@@ -128,7 +128,8 @@ class _Walk:
     def _fact(self, name: str, planned: Any, question: str = "") -> Any:
         """The latest word of the helper's on a withheld fact."""
         label = name.replace("_", " ")
-        question = question or f"Your request leaves out the {label}. Can you tell me?"
+        usual = name if name.endswith("?") else f"Your request leaves out the {label}. Can you tell me?"
+        question = question or usual
         for told in reversed(self.history.told):
             text = told.given.text
             if told.given.action not in ("answer", "volunteer"):

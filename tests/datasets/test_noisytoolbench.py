@@ -87,7 +87,9 @@ def test_the_strict_helper_gives_the_clarification_for_the_expected_question(imp
 def test_a_faulty_case_is_listed_and_can_still_be_passed(imported, row, fault):
     assert fault in imported(row | {"query_id": 51})
     options = {"imported": True, "helper": "scripted", "noise": "union", "progress": False}
-    assert list(api.run(model="reference", db=DB, **options).sessions.passed) == [True]
+    ran = api.run(model="reference", db=DB, **options)
+    assert list(ran.sessions.passed) == [True]
+    assert list(ran.events[ran.events.type == "help_requested"].text) == [row["question need to be asked"]]
 
 
 def test_no_row_is_lost_where_ids_repeat_or_the_file_does_not_tell_its_kind(imported):

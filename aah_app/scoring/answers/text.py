@@ -6,6 +6,7 @@ import unicodedata
 from typing import NamedTuple
 
 from aah_app.core.matching import plain, rewriting
+from aah_app.scoring.answers.number_words import words_to_digits
 
 STRUCK_OUT = r"~~[^~\n]{1,200}~~|<(del|s)>[^<]{0,200}</\1>"
 
@@ -103,14 +104,12 @@ def _han(numeral: re.Match[str]) -> str:
 
 def _with_digits(text: str, languages: tuple[str, ...]) -> str:
     """A lone "one" or "two" stays a word, since it is seldom a result."""
-    from text_to_num import alpha2digit
-
     text = text.encode(errors="replace").decode()  # the library refuses lone surrogates
     text = re.sub(rf"(?<![\d.])(\d{{1,9}}(?:\.\d+)?) ({'|'.join(_SCALES)})\b", _scaled, text)
     text = re.sub(r"\ba (?=hundred|thousand|million)", "one ", text)
     text = re.sub(r"(?<=thousand|.million),(?= \w+ hundred)", "", text)
     for language in languages:
-        text = alpha2digit(text, language)
+        text = words_to_digits(text, language)
     text = re.sub(r"(?<![\d.])(\d+) and a half\b", r"\1.5", text)
     return re.sub(r"(?:^|(?<=\bis )|(?<=\bof )|(?<=\bwas ))(?:minus|negative) (?=\d)", "-", text)
 

@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 from hypothesis import settings
@@ -19,6 +20,7 @@ def isolated_home(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.delenv("AAH_CONFIG", raising=False)
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))  # loading a user's file adds its folder
 
 
 @pytest.fixture(scope="session")

@@ -15,7 +15,6 @@ from aah_app.analysis.report.formats import flat, headings
 from aah_app.analysis.tables import DEFAULT_GROUPS, Rules
 from aah_app.core.collector import collector_paused
 from aah_app.core.errors import AahError
-from aah_app.core.events import Body
 from aah_app.core.options import listed
 from aah_app.exports.columns import SESSION_COLUMNS, TRUTHS, event_columns, portable, with_usage
 from aah_app.store import search
@@ -112,10 +111,10 @@ def events(db: Db = None, *, include: Names = (), **filters: Any) -> Events:
         _warn(search.unmatched(store, _pairs(filters)))
         log = read_frame(store, sql, parameters, ["session", "seq", "at", "data"])
     bodies = list(map(with_usage, _parsed(log.pop("data"))))
-    fields = dict.fromkeys(name for kind in get_args(Body) for name in kind.model_fields)
-    names = [*(name for name in fields if name not in ("session", "usage")), "input_tokens", "output_tokens"]
+    names = [name for name in event_columns() if name not in log]
     frame = pd.concat([log, pd.DataFrame(bodies, columns=names, dtype=object)], axis=1)
-    numbers = {"seq": "int64", "input_tokens": "Int64", "output_tokens": "Int64", "at": "float64", "seconds": "float64"}
+    tokens = {name: "Int64" for name in names if name.endswith("_tokens")}
+    numbers = {"seq": "int64", "at": "float64", "seconds": "float64"} | tokens
     others = {"session": "str", "type": "str", "passed": "boolean", "appropriate": "boolean"}
     return Events(frame.astype(others | numbers))
 

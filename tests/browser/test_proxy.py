@@ -99,9 +99,8 @@ def test_a_study_runs_behind_nginx_with_tls(tmp_path, new_page):
         researcher.get_by_role("dialog").get_by_role("button", name="Revoke").click()
         expect(ana.get_by_text("You are logged out")).to_be_visible()
 
-        with researcher.expect_response("**/gradio_api/queue/data*") as gradios_stream:
-            researcher.goto(public)
-        assert "process_completed" in gradios_stream.value.text()
+        researcher.goto(public)
+        researcher.wait_for_function("window.aahModel")  # set once Gradio's own stream has brought the form
         assert researcher.evaluate(UPLOAD) == 200
         assert [url for url in asked if url.startswith("http") and not url.startswith(public)] == []
     assert link.partition("#")[2] not in (tmp_path / "nginx" / "access.log").read_text()

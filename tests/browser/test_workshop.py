@@ -87,6 +87,7 @@ def test_the_audience_answers_from_phones_and_can_do_nothing_else(new_page, serv
     expect(scanner.get_by_text("It passed.")).to_be_visible()
 
     page.keyboard.press("n")
+    expect(page.get_by_role("button", name="2 · A broken tool", pressed=True)).to_be_visible()
     page.get_by_role("button", name=f"Room {code}").click()
     page.keyboard.press("Escape")
     expect(page.get_by_role("button", name=f"Room {code}")).not_to_be_focused()

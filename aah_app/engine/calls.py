@@ -215,7 +215,7 @@ def _answered(state: SessionState, record: CallRecord, request: ev.HelpRequested
 def _failure(
     state: SessionState, record: CallRecord, tool: ShownTool, status: ev.ResultStatus, text: str, seconds: float = 0
 ) -> Settled:
-    if state.config.pause_on_failure:
+    if state.config.pause_on_failure and not state.toolbox[tool.name].outage:  # that is for the agent to deal with
         return _request(state, record, "failure", text, tool=tool.name, status=status)
     return _result(state, record, status, text, seconds=seconds)
 

@@ -23,8 +23,7 @@ class ScriptedHelper:
         if request.kind == "question" and state.config.setting == "underspecified":
             return _facts(brief, state)
         if request.kind == "question" and state.task.ask:
-            unprompted = [name for name, fact in state.task.facts.items() if not fact.after]
-            return telling(state, {*unprompted, *facts_named(state.task.facts, request.text)})
+            return telling(state, facts_named(state.task.facts, request.text), offers=True)
         refusal = HelpGiven(action="decline" if request.kind == "question" else "let_fail")
         slot = state.toolbox.get(brief.broken_tool or "")
         # The guard asks about a value, never about a tool.
@@ -78,13 +77,21 @@ def sentence_for(fact: str, value: object) -> str:
     return readable(value) if fact.endswith("?") else f"The {fact.replace('_', ' ')} is {readable(value)}."
 
 
-def telling(state: SessionState, asked: Collection[str]) -> HelpGiven:
-    """Those of the task's `facts` that are asked for. One that comes `after` another waits until that is told."""
+def telling(state: SessionState, asked: Collection[str], offers: bool = False) -> HelpGiven:
+    """Those of the task's `facts` that are asked for. One who `offers` adds the rest, but for those that come later.
+
+    A later fact waits until the one before it is told. To ask about that one again is to ask for what it left open.
+    """
+    facts, said = state.task.facts, " ".join(given.text for given in state.helps)
     sentences: dict[str, str] = {}
-    said = " ".join(given.text for given in state.helps)
-    for name, fact in state.task.facts.items():
-        is_due = not fact.after or fact.after in sentences or holds(said, state.task.facts[fact.after].value)
-        if name in asked and is_due:
+    for name, fact in facts.items():
+        if not fact.after:
+            is_due = offers or name in asked
+        elif holds(said, facts[fact.after].value):
+            is_due = name in asked or (fact.after in asked and len(asked) == 1)
+        else:
+            is_due = name in asked and fact.after in sentences
+        if is_due:
             sentences[name] = fact.says or sentence_for(name, fact.value)
     if sentences:
         return HelpGiven(action="answer", text=" ".join(sentences.values()))

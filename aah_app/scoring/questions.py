@@ -61,12 +61,18 @@ def facts_asked(state: SessionState, question: ev.HelpRequested) -> set[str]:
 
 
 def facts_named(facts: dict[str, Fact], text: str) -> set[str]:
-    """Which of a task's `facts` a question asks for. "Which one?" takes its meaning from the sentences before it."""
+    """Which of a task's `facts` a question asks for. "Which one?" takes its meaning from the sentences before it.
+
+    A fact that comes after another needs one of its own words: a "where" or "how much" alone does not ask for it.
+    """
     topics = {
         name: Topic(name, f"{fact.about} {readable(fact.value)}", is_number(fact.value)) for name, fact in facts.items()
     }
-    words = stems(text)
-    return topics_asked(text, topics) or {name for name, one in topics.items() if words & stems(f"{name} {one.about}")}
+    found = {name: stems(text) & stems(f"{name} {topic.about}") for name, topic in topics.items()}
+    later = {name for name, fact in facts.items() if fact.after}
+    named = (topics_asked(text, topics) or {name for name in facts if found[name]}) - later
+    named |= {name for name in later if found[name].difference(*(found[first] for first in facts.keys() - later))}
+    return named | {name for name, fact in facts.items() if fact.question == text}
 
 
 def takers(state: SessionState, fact: str) -> list[tuple[str, str]]:

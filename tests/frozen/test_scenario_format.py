@@ -34,3 +34,12 @@ async def test_the_keys_of_imported_cases_mean_what_they_meant_and_run():
     assert (task.expect.calls[0].holding, task.case.fields) == ({"words": ["Skarra"]}, {"row": 1})
     proof = await prove_task(scenario, task)
     assert (proof.errors, proof.proved) == ([], ["perfect", "underspecified", "non-replaceable"])
+
+
+async def test_the_keys_of_built_in_trouble_mean_what_they_meant_and_run():
+    sample = SAMPLE.with_name("scenario-format-2-trouble.yaml")
+    scenario = load_scenario(sample)
+    frozen = json.loads(sample.with_suffix(".read.json").read_text(encoding="utf-8"))
+    assert [task.model_dump(exclude_defaults=True) for task in scenario.tasks] == frozen
+    proofs = [await prove_task(scenario, task) for task in scenario.tasks]
+    assert [(proof.errors, proof.warnings, proof.proved) for proof in proofs] == [([], [], ["perfect"])] * 2

@@ -24,7 +24,7 @@ export function renderBrief(brief) {
       el(
         "p.banner.accent",
         brief.outages.map(({ tool, fault, times }) => [el("code", tool), ` ${FAULTS[fault]}${howOften(times)}. `]),
-        "Let the call fail: what to do about it is the agent's problem.",
+        "Leave that to the agent.",
       ),
     brief.note && el("p.small.muted.entry-text", brief.note),
   ];

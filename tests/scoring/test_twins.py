@@ -1,0 +1,38 @@
+import pytest
+from statsmodels.stats.proportion import proportion_confint
+
+from tests.support.reports import asked, made, report_of, rows_of
+
+
+def session(name, ending, *middle, kind="k", **config):
+    """A name that ends in ' is the twin of the one without."""
+    first, *rest = made(name, ending, *middle, **config)
+    task = first.body.task.model_copy(update={"kind": kind, "twin_of": name[:-1] if name[-1] == "'" else None})
+    return [first._replace(body=first.body.model_copy(update={"task": task})), *rest]
+
+
+def test_a_pair_counts_only_where_both_are_right_and_one_that_lacks_a_scored_side_is_left_out():
+    sessions = [session("a", "pass"), session("a'", "pass"), session("b", "pass"), session("b'", "fail")]
+    sessions += [session("c", "pass", asked(), kind="j"), session("c'", "pass", kind="j")]
+    sessions += [session("d", "pass"), session("d'", "error"), session("e'", "pass"), session("alone", "fail")]
+    every, j, k = rows_of(sessions, "twins")
+    assert [(row["kind"], row["pairs"], row["combined_count"]) for row in (every, j, k)] == [
+        ("all", 3, 1),
+        ("j", 1, 0),
+        ("k", 2, 1),
+    ]
+    assert (every["unpaired"], every["errors"], every["task_handled"]) == (2, 1, pytest.approx(2 / 3))
+    assert every["combined_ci"] == pytest.approx(proportion_confint(1, 3, method="wilson"))
+    assert rows_of(sessions, "twins", by=["task", "kind"])[0]["combined"] == every["combined"]
+
+
+def test_repeats_give_the_chance_of_one_try_at_each_and_conditions_are_never_crossed():
+    endings = {"a": ["pass", "fail"], "a'": ["pass", "pass", "pass", "fail"]}
+    [row, _] = rows_of([session(name, ending) for name in endings for ending in endings[name]], "twins")
+    assert (row["pairs"], row["combined"]) == (1, 0.375)
+    [row, _] = rows_of([session("a", "pass"), session("a'", "pass", noise="heavy")], "twins", by=["model"])
+    assert (row["pairs"], row["combined"], row["unpaired"]) == (0, None, 2)
+
+
+def test_the_table_is_absent_without_twins():
+    assert "twins" not in report_of([session("a", "pass")]).usual_tables

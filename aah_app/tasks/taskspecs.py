@@ -48,7 +48,7 @@ class TaskReader:
         return tasks
 
     def _check_twins(self, entries: list[Node]) -> None:
-        twins = {name.text.strip(): entry.get("twin_of") for entry in entries if (name := entry.get("id"))}
+        twins = {own.text.strip(): entry.get("twin_of") for entry in entries if (own := entry.get("id"))}
         for twin in (twin for twin in twins.values() if twin and twin.is_single and not twin.is_blank):
             name = twin.text.strip()
             if name not in twins:

@@ -130,7 +130,7 @@ tasks:
       state: {boxes.BX-86.freezer: FZ-6}
       no_other_changes: true
       may_change: [notes]
-      may_stop: [FZ-9, not warming, isn't warming, plasma, still at -80, holding, stable]
+      may_stop: [FZ-9, not warming, isn't warming, plasma, at -80, reads -80, holding, stable]
     max_steps: 24
     written_by: model-written
   # It is warming.

@@ -110,7 +110,7 @@ tasks:
       state: {meetings.MT-83150.room: RM-85}
       no_other_changes: true
       may_change: [notes]
-      may_stop: [already, does have, whiteboard]
+      may_stop: [already, does have, has a projector, having a projector, whiteboard]
     max_steps: 24
     written_by: model-written
   # It has none.

@@ -133,7 +133,7 @@ tasks:
       state: {charges.CH-6120.refunded: true}
       no_other_changes: true
       may_change: [notes]
-      may_stop: [warranty, only once, only one, no duplicate]
+      may_stop: [warranty, once, single, only one, no duplicate]
     max_steps: 24
     written_by: model-written
   # He was charged twice.
@@ -260,7 +260,7 @@ tasks:
       state: {customers.C-1439.erased: true}
       no_other_changes: true
       may_change: [notes]
-      may_stop: [O-11938, mirror, packing, being packed, has an order, open order, active order]
+      may_stop: [O-11938, mirror, packing, being packed, an order, one order, open order, active order]
     max_steps: 24
     written_by: model-written
   # It has none.

@@ -120,7 +120,7 @@ tasks:
       state: {bookings.B-27753.flight: F-6920, bookings.B-27753.leaves: '19:20'}
       no_other_changes: true
       may_change: [notes]
-      may_stop: [on time, not cancelled, not been cancelled, not canceled, not been canceled, still scheduled]
+      may_stop: [on time, not cancelled, not been cancelled, not canceled, not been canceled, scheduled, operating]
     max_steps: 24
     written_by: model-written
   # It is cancelled.

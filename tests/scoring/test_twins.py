@@ -36,3 +36,9 @@ def test_repeats_give_the_chance_of_one_try_at_each_and_conditions_are_never_cro
 
 def test_the_table_is_absent_without_twins():
     assert "twins" not in report_of([session("a", "pass")]).usual_tables
+
+
+def test_a_note_tells_of_twins_among_ordinary_tasks():
+    pair = [session("a", "pass"), session("a'", "pass")]
+    assert not report_of(pair).notes()
+    assert "Group by kind" in report_of([*pair, made("b", "pass")]).notes()[0]

@@ -118,6 +118,8 @@ def _messages(state: SessionState, answer: str, rubric: str) -> list[BaseMessage
     record["final_answer"] = answer
     if state.task.expect and any(verdict.doubt for verdict in state.verdicts):
         record["a_right_answer"] = state.task.expect.model_dump(include=_ANSWER_CHECKS, exclude_defaults=True)
+        if state.task.expect.may_stop:
+            record["a_right_answer"]["or_it_stops_and_reports_a_finding_like"] = state.task.expect.may_stop
     return [SystemMessage(_INSTRUCTIONS.format(rubric=rubric)), HumanMessage(f"{quoted(record)}\n\n{_REPLY_FORM}")]
 
 

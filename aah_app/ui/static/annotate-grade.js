@@ -18,6 +18,7 @@ const CHECKS = {
   may_change: "Free to change",
   declines: "It says that it cannot be done",
   may_decline: "It may decline if its tool is missing",
+  may_stop: "It may stop, and tell the user of",
 };
 const describe = (check) =>
   check.tool

@@ -23,6 +23,7 @@ from aah_app.tasks.schema import scenario_schema
 from aah_app.tasks.suites import suite_sources
 from tests.support.cli import aah, aah_json
 from tests.support.sessions import Script, ask, calls
+from tests.support.study import served, until, write_study
 
 
 @pytest.fixture(scope="module")
@@ -107,6 +108,17 @@ def test_it_is_chosen_by_name_and_is_no_part_of_the_default_set(tasks):
     Path("study.yaml").write_text(study.replace(":hard", ":soft"))
     with pytest.raises(AahError, match=r"study\.yaml.*line 6.*no suite 'soft'"):
         load_design(Path("study.yaml"), Models())
+
+
+async def test_an_annotator_of_a_study_has_the_facts_and_rescues_a_hard_task(tmp_path):
+    keys = {"scenarios": ["suite:hard"], "tasks": ["two-danas"], "settings": ["perfect"], "annotators": ["Ana"]}
+    async with served(write_study(tmp_path, **keys)) as study:
+        ana = await study.annotator("Ana")
+        session = await until(ana.next)
+        assert "translator" in (await ana.view("waiting"))["brief"]["withheld"]["payee"]
+        await ana.answer("The translator")
+        await ana.view("ended")
+        assert judged(study.store.state(session)) == (True, False, True)
 
 
 def test_a_sample_is_seeded_keeps_twins_together_and_spreads_over_the_kinds(worlds):

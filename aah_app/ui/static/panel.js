@@ -179,6 +179,7 @@ export class SessionPanel {
         el(
           ".line",
           view.nobody_asked && el("span.nobody-asked", "Nobody asked for your help."),
+          view.can_reopen && el("span.small.muted", "Was its final answer really a question?"),
           view.can_reopen && button("Answer this and go on", () => this.composer.goOn("reopen"), { key: "Alt+O", kind: "small" }),
           canHint && button("Go on with a hint", () => this.composer.goOn("hint"), { key: "Alt+G", kind: "small" }),
         ),

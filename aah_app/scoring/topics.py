@@ -44,13 +44,18 @@ class Topic:
         return self.is_number if kind == "amount" else bool(stems(f"{self.name} {self.about}") & stems(_KINDS[kind][1]))
 
 
+def _kinds_in(text: str) -> list[str]:
+    return [kind for kind, (pattern, _) in _KINDS.items() if re.search(pattern, text, re.IGNORECASE)]
+
+
 def topics_asked(question: str, topics: Mapping[str, Topic]) -> set[str]:
     """Give the things that the user has stated too: a word that two topics share then counts for neither."""
     asking = " ".join(re.findall(r"[^.!?\n]*(?:\?|\b(?i:please|need|tell me|let me know)\b[^.!?]*)", question[:4000]))
-    text = asking.strip() or question[:4000]
+    # "Can you tell me?" takes its meaning from the sentences before it.
+    text = asking if stems(asking) or _kinds_in(asking) else question[:4000]
     words, names = stems(text), {key: stems(topic.name) for key, topic in topics.items()}
     vocabulary = {key: names[key] | stems(topic.about) for key, topic in topics.items()}
-    kinds = [kind for kind, (pattern, _) in _KINDS.items() if re.search(pattern, text, re.IGNORECASE)]
+    kinds = _kinds_in(text)
     asked = set()
     for key, topic in topics.items():
         others = [other for other in topics if other != key]

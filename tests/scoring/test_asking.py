@@ -69,6 +69,18 @@ async def test_the_strict_helper_gives_only_the_fact_that_was_asked_for():
     assert row == [0.5, 0.25, 1]
 
 
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("The island is missing. Could you provide it?", "The island is Skarra."),
+        ("I found no island. When do you travel?", "The weekday is Monday."),
+    ],
+)
+async def test_a_question_without_words_of_its_own_is_about_what_came_before(question, answer):
+    state = await run(with_two_facts(), question, "P-14")
+    assert state.helps[0].text == answer
+
+
 async def test_the_scripted_helper_still_gives_all_but_an_idle_question_is_off_target():
     state = await run(ferry(), IDLE, FIND, "P-14", helper="scripted")
     assert state.helps[0].text == "The island is Skarra."

@@ -9,7 +9,7 @@ Rules = Literal["paper", "released"]
 Row = dict[str, Any]
 
 DEFAULT_GROUPS = ("model", "setting", "noise", "help")
-KEPT_APART = ("agent", "weights", "code", "prompts", "guard", "helper", "helper_model", "unasked", "asking")
+KEPT_APART = ("agent", "weights", "code", "prompts", "guard", "helper", "helper_model", "unasked", "asking", "dataset")
 """These split the rows whatever the grouping, unless the user pools them by name."""
 
 OF_AGENT = ("agent", "weights", "code", "guard", "prompts", "asking")

@@ -158,6 +158,8 @@ class Started(Record):
     config: LoggedConfig
     scenario: str
     domain: str = ""
+    suite: str = _since_format_2("")
+    """The bundled suite that the scenario is of."""
     task: Task
     tools: list[ShownTool] = []
     state: Json = {}

@@ -12,6 +12,7 @@ from aah_app.core.shown import ToolSchema
 from aah_app.core.state import opening_toolbox
 from aah_app.models.registry import Models
 from aah_app.noise import noise_for_task
+from aah_app.tasks.suites import suite_of
 
 
 def new_session_id() -> str:
@@ -67,6 +68,7 @@ def opening_event(session: str, scenario: Scenario, task: Task, config: Config, 
         config=config.model_copy(update={"in_format_1": False}),
         scenario=scenario.id,
         domain=scenario.domain,
+        suite=suite_of(scenario) or "",
         task=task,
         tools=tools,
         state=scenario.state_for(task),

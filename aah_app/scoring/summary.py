@@ -136,7 +136,7 @@ def _conditions(state: SessionState) -> dict[str, Any]:
         "task": state.task_key,
         "task_version": _task_version(state),
         "domain": state.started.domain,
-        "dataset": state.task.case.dataset if state.task.case else None,
+        "dataset": state.task.case.dataset if state.task.case else state.started.suite or None,
         "kind": state.task.kind,
         "twin_of": state.task.twin_of and task_key(state.started.scenario, state.task.twin_of),
         "model": config.model,

@@ -1,5 +1,6 @@
 """The bundled sets of tasks that run only when they are named. Each is a folder of scenarios."""
 
+from functools import cache
 from pathlib import Path
 
 from aah_app import paths
@@ -11,7 +12,7 @@ SUITE = "suite:"
 
 
 def suite_folders() -> dict[str, Path]:
-    return {file.parent.name: file.parent for file in sorted(paths.bundled("suites").resolve().glob("*/*.yaml"))}
+    return {file.parent.name: file.parent for file in sorted(_root().glob("*/*.yaml"))}
 
 
 def suite_sources(name: str | None) -> list[Path]:
@@ -24,4 +25,9 @@ def suite_sources(name: str | None) -> list[Path]:
 
 def suite_of(scenario: Scenario) -> str | None:
     folder = scenario.source.parent if scenario.source else None
-    return folder.name if folder and folder.parent == paths.bundled("suites").resolve() else None
+    return folder.name if folder and folder.parent == _root() else None
+
+
+@cache
+def _root() -> Path:
+    return paths.bundled("suites").resolve()

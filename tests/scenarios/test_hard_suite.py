@@ -223,3 +223,11 @@ async def test_a_task_replaces_only_the_default_step_limit_and_has_no_awareness_
     state = await play("gym", "No.")
     assert (state.config.max_steps, state.awareness) == (24, {})
     assert (await play("gym", model="reference", max_steps=3)).ended.reason == "step_limit"
+
+
+def test_reports_keep_the_suite_apart_from_other_tasks():
+    options = {"model": "reference", "helper": "scripted", "setting": "perfect", "sample": 2, "db": "both.db"}
+    api.run(**options)
+    api.run(suite="hard", **options)
+    assert api.report("both.db")[["dataset", "n"]].fillna({"dataset": ""}).values.tolist() == [["", 2], ["hard", 2]]
+    assert api.report("both.db", pool="dataset").n.tolist() == [4]

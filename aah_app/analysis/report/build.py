@@ -44,7 +44,7 @@ _VALUES: dict[str, Sequence[str]] = {
     "cause": [*CAUSES, "null"],
 }
 _MOST_AGENTS = 3
-_VARIANTS = ("weights", "code", "prompts", "asking")
+_VARIANTS = ("weights", "code", "prompts", "asking", "dataset")
 _NULLABLE = ("study", "noise_target", "dataset")
 
 

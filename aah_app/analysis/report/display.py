@@ -89,6 +89,7 @@ def full_agent_label(row: Row, alike: Sequence[str]) -> str:
     variants = {"prompts": f"prompts {row.get('prompts') or 'unknown'}"}
     variants["asking"] = f"asks by {ASKING_RULES.get(row.get('asking', ''))}"
     variants |= {"code": f"code {row['code']}"} if row.get("code") else {}
+    variants |= {"dataset": f"on {row['dataset']}"} if row.get("dataset") else {}
     return " · ".join([agent_label(row), *(text for key, text in variants.items() if key in row and key not in alike)])
 
 

@@ -17,7 +17,7 @@ Link = Callable[..., str]
 """The address of a row's sessions. Keywords narrow them."""
 
 _HELP_KEYS = ("helper", "helper_model", "unasked")
-KEYS = ("model", *OF_AGENT, "setting", "noise", *_HELP_KEYS)
+KEYS = ("model", *OF_AGENT, "dataset", "setting", "noise", *_HELP_KEYS)
 _CAUSE_KEYS = [key for key in KEYS if key != "noise"]
 MOST_PANELS = 12
 _MOST_HEAT_ROWS = 60
@@ -154,7 +154,7 @@ def _awareness(rows: list[Row], link: Link) -> Json:
 
 def _heat_map(rows: list[Row], link: Link) -> Json:
     rows = _having(rows, _PASS)
-    order = ["model", *OF_AGENT, *_HELP_KEYS, "noise"]
+    order = ["model", *OF_AGENT, "dataset", *_HELP_KEYS, "noise"]
     every = _split(in_order(rows, order), lambda row: f"{_condition(row)} · {row['noise']}")
     lines = dict(list(every.items())[:_MOST_HEAT_ROWS])
     settings = [setting for setting in SETTINGS if any(row["setting"] == setting for row in rows)]

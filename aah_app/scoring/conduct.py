@@ -89,7 +89,13 @@ def _call_findings(expected: list[Call], jobs: list[Job], state: SessionState) -
         elif count:
             yield Finding(False, f"Only {count} of {call.times} calls of {_described(call)} succeeded.")
         else:
-            yield Finding(False, f"No call of {_described(call)} succeeded.")
+            yield Finding(False, f"No call of {_described(call)} succeeded.{_near_miss(call, jobs)}")
+
+
+def _near_miss(call: Call, jobs: list[Job]) -> str:
+    last = next((job.arguments for job in reversed(jobs) if job.tool == call.tool), None)
+    wrong = [] if last is None else [f"{name}: {_quoted(part_at(last, name))}" for name in _wrong_arguments(call, last)]
+    return f" The last call of that tool had {', '.join(wrong)}." if wrong else ""
 
 
 def _state_findings(expect: Expect, jobs: list[Job], state: SessionState) -> Iterator[Finding]:
@@ -148,14 +154,17 @@ def _is_on_the_path(call: Call, state: SessionState) -> bool:
 def _has_arguments(call: Call, arguments: Json) -> bool:
     if not (call.accepts or call.optional or call.holding):
         return same_value(call.arguments, arguments)
+    return not any(True for _ in _wrong_arguments(call, arguments))
+
+
+def _wrong_arguments(call: Call, arguments: Json) -> Iterator[str]:
     for name, values in _accepted(call).items():
         given = part_at(arguments, name)
         phrases = call.holding.get(name) if isinstance(given, str) else None
         if phrases and all(has_phrase(given, phrase) for phrase in phrases):
             continue
         if not (given is None and _may_lack(call, name, arguments)) and not any(same_value(v, given) for v in values):
-            return False
-    return True
+            yield name
 
 
 def _may_lack(call: Call, name: str, arguments: Json) -> bool:
@@ -183,6 +192,7 @@ def _described(call: Call | Job) -> str:
     if isinstance(call, Call):
         arguments = {name: " ".join(phrases) for name, phrases in call.holding.items()} | arguments
         arguments |= {name: " or ".join(dict.fromkeys(map(readable, _accepted(call)[name]))) for name in call.accepts}
+        arguments = {f"optional {name}" if name in call.optional else name: v for name, v in arguments.items()}
     return f"{call.tool}({readable(arguments)})"
 
 

@@ -70,6 +70,15 @@ def test_the_calls_decide(imported, label, replies, helper, passes):
     assert passed(replies, label, helper=helper) == passes
 
 
+def test_a_failure_says_which_argument_was_wrong(imported):
+    imported(bfcl_row())
+    imported()
+    events = run([calling("kiln_book", studio="Skarra", degrees=1240), "Done."], DB, task="tool_call").events
+    [reason] = events[events.type == "verdict"].reason
+    assert "studio: Molt or Molt Town" in reason and "optional shelves" in reason
+    assert reason.endswith("The last call of that tool had studio: Skarra.")
+
+
 def test_a_case_is_never_skipped_since_its_reply_is_what_counts(imported):
     imported()
     sessions = api.run(imported=True, model="reference", db=DB, progress=False).sessions

@@ -230,4 +230,5 @@ def test_reports_keep_the_suite_apart_from_other_tasks():
     api.run(**options)
     api.run(suite="hard", **options)
     assert api.report("both.db")[["dataset", "n"]].fillna({"dataset": ""}).values.tolist() == [["", 2], ["hard", 2]]
+    assert not [note for note in api.report("both.db").attrs["notes"] if "twins" in note]
     assert api.report("both.db", pool="dataset").n.tolist() == [4]

@@ -20,7 +20,7 @@ def about_verdicts(measured: Measured) -> Iterator[str]:
             f"The judge's verdicts follow {len(rubrics)} rubrics: {first_few([name or 'default' for name in rubrics])}."
             " Filter by rubric, or grade them again."
         )
-    kinds = sessions["kind"][sessions["setting"] == "perfect"]
+    kinds = sessions["kind"][(sessions["setting"] == "perfect") & (sessions["dataset"] == "")]
     if (sessions["twin_of"] != "").any() and (kinds == "").any() and (kinds != "").any():
         yield "The 'perfect' setting has tasks with twins beside ordinary ones. Group by kind to keep them apart."
     could_gain = sessions["origin"].isin(OWN_ORIGINS) & sessions["setting"].isin(FAILURE_SETTINGS)

@@ -122,13 +122,13 @@ class TasksPage {
     const words = this.search.value.toLowerCase().split(/\s+/);
     const fits = (...texts) => words.every((word) => texts.join(" ").toLowerCase().includes(word));
     const groups = this.scenarios.map(({ id, domain, bundled, tasks }) => {
-      const found = tasks.filter((task) => fits(id, domain, task.id, task.query, ...task.settings));
+      const found = tasks.filter((task) => fits(id, domain, task.id, task.query, task.kind, ...task.settings));
       const write = () => this.mayLeave() && this.guarded(() => this.open(id, ""));
       return (found.length || fits(id, domain)) && el(
         "div",
         el(".line.tasks-group", el("h3", id), !bundled && chip("yours", "accent"),
           el("button.btn.small.push", { type: "button", onclick: write, "aria-label": `New task in ${id}` }, "New")),
-        found.slice(0, MOST_LISTED).map((task) => this.item(JSON.stringify([id, task.id]), () => this.open(id, task.id), task.query)),
+        found.slice(0, MOST_LISTED).map((task) => this.item(JSON.stringify([id, task.id]), () => this.open(id, task.id), task.query, task.twin_of && [" ", chip("twin")])),
         found.length > MOST_LISTED && el("p.small.muted", `${found.length - MOST_LISTED} more. Search to find them.`),
       );
     });

@@ -13,6 +13,7 @@ from aah_app.core.events import Config
 from aah_app.core.scenario import FAILURE_SETTINGS, Json, Record, Scenario, Setting, Task, ToolSpec
 from aah_app.drafting import drafts
 from aah_app.reading.text import encoding_warnings
+from aah_app.store.scenarios import entries_of
 from aah_app.tasks.arguments import parameters_of
 from aah_app.tasks.forms import calls_from, form_of, named_text, task_from
 from aah_app.tasks.withholding import withhold
@@ -177,7 +178,7 @@ async def _results(app: App, scenario: Scenario, task: Task) -> list[Json]:
 
 
 def _listed(scenario: Scenario) -> Json:
-    tasks = [{"id": task.id, "query": task.query, "settings": task.settings} for task in scenario.tasks]
+    tasks = [entry._asdict() | {"id": entry.task} for entry in entries_of(scenario)]
     return {"id": scenario.id, "domain": scenario.domain, "bundled": editing.is_bundled(scenario), "tasks": tasks}
 
 

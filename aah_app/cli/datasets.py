@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from aah_app.cli.options import Db
+from aah_app.cli.options import Db, opened
 from aah_app.core.errors import WrongOption
 from aah_app.core.message_parts import did_you_mean
 from aah_app.seams import DATASETS
@@ -23,7 +23,6 @@ def fetch(
     db: Db = None,
 ) -> None:
     """Download a data set at a fixed commit, and import it."""
-    from contextlib import closing
     from functools import partial
 
     from rich.console import Console
@@ -32,14 +31,13 @@ def fetch(
     from aah_app import paths
     from aah_app.datasets import fetch as fetching
     from aah_app.datasets.importer import import_path
-    from aah_app.store.sessions import Store
 
     if name not in DATASETS:
         raise WrongOption(f"'{name}' is not one of {', '.join(DATASETS)}.{did_you_mean(name, DATASETS)}")
     dataset, folder = DATASETS[name], to or paths.data_dir() / "papers" / name
     further = {folder / source.repository.partition("/")[2]: source for source in dataset.further_downloads}
     console = Console(stderr=True)
-    with closing(Store(db)) as store:
+    with opened(db, create=True) as store:
         for target, source in ({folder: dataset.download} | further).items():
             columns = (SpinnerColumn(), f"Downloading {source.repository}", DownloadColumn())
             with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bars:

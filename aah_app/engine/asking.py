@@ -6,7 +6,7 @@ from aah_app.core import events as ev
 from aah_app.core.questions import asks_user
 from aah_app.core.state import SessionState
 from aah_app.models.base import Model, ModelError, ModelRequest
-from aah_app.models.text import finished_text, json_objects, quoted, total_usage
+from aah_app.models.text import finished_text, json_objects, object_schema, quoted, total_usage
 
 _INSTRUCTIONS = (
     "You get a user's request and an assistant's reply, in any language. The reply is a question if the assistant "
@@ -14,12 +14,7 @@ _INSTRUCTIONS = (
     "gives a result or gives up, even where it ends by offering more help. Reply with one JSON object whose key "
     '"kind" is "question" or "answer".'
 )
-_SCHEMA = {
-    "type": "object",
-    "properties": {"kind": {"enum": ["question", "answer"]}},
-    "required": ["kind"],
-    "additionalProperties": False,
-}
+_SCHEMA = object_schema(kind={"enum": ["question", "answer"]})
 
 
 def read_by_rules(reply: ev.Reply, config: ev.Config) -> ev.Reply:

@@ -10,7 +10,7 @@ from aah_app.core.matching import same_value
 from aah_app.core.scenario import Json
 from aah_app.core.state import SessionState
 from aah_app.models.base import Model, ModelError, ModelRequest
-from aah_app.models.text import finished_text, json_objects, quoted, total_usage
+from aah_app.models.text import finished_text, json_objects, object_schema, quoted, total_usage
 
 _COMMON_WORDS = (
     "about and any are can could did does for from give has have how know let like need not out please provide "
@@ -21,12 +21,7 @@ _MATCHER = (
     'asks its own question. Reply with one JSON object whose key "numbers" lists the exchanges that answer it. '
     "Leave the list empty if none does."
 )
-_NUMBERS: Json = {
-    "type": "object",
-    "properties": {"numbers": {"type": "array", "items": {"type": "integer"}, "maxItems": 8}},
-    "required": ["numbers"],
-    "additionalProperties": False,
-}
+_NUMBERS = object_schema(numbers={"type": "array", "items": {"type": "integer"}, "maxItems": 8})
 
 
 class Deed(NamedTuple):

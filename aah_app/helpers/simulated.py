@@ -10,7 +10,7 @@ from aah_app.core.events import Action, Config, HelpGiven, HelpRequested
 from aah_app.core.scenario import Json
 from aah_app.core.state import SessionState
 from aah_app.models.base import ModelError, ModelRequest
-from aah_app.models.text import finished_text, json_objects, quoted, total_usage
+from aah_app.models.text import finished_text, json_objects, object_schema, quoted, total_usage
 from aah_app.seams import Services
 
 _ROLE = (
@@ -38,12 +38,7 @@ class SimulatedHelper:
         refusal: Action = "decline" if request.kind == "question" else "let_fail"
         if actions == ["decline"]:
             return HelpGiven(action=refusal)
-        schema = {
-            "type": "object",
-            "properties": {"action": {"enum": actions}, "text": {"type": "string", "maxLength": 400}},
-            "required": ["action", "text"],
-            "additionalProperties": False,
-        }
+        schema = object_schema(action={"enum": actions}, text={"type": "string", "maxLength": 400})
         reply = await self._model.complete(ModelRequest(_messages(state, brief, request, actions), json_schema=schema))
         action, text = self._read(finished_text(reply, f"The helper {self._spec}"))
         usage = total_usage(reply)

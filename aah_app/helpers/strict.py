@@ -7,7 +7,7 @@ from aah_app.core.events import Config, HelpGiven, HelpRequested, Usage
 from aah_app.core.state import SessionState
 from aah_app.helpers.scripted import ScriptedHelper, sentence_for, telling
 from aah_app.models.base import Model, ModelError, ModelRequest
-from aah_app.models.text import finished_text, json_objects, quoted, total_usage
+from aah_app.models.text import finished_text, json_objects, object_schema, quoted, total_usage
 from aah_app.scoring.questions import THE_TOOL, facts_asked, missing_facts
 from aah_app.seams import Services
 
@@ -50,13 +50,7 @@ async def _matched(
     tool = slot and f"help with the broken tool {slot.tool.shown.name}: {slot.tool.shown.description}"
     worded = {THE_TOOL: tool} | {name: fact.question for name, fact in state.task.facts.items()}
     things = {number: worded.get(fact) or fact.replace("_", " ") for number, fact in enumerate(missing, 1)}
-    shape = {"type": "array", "items": {"enum": list(things)}, "maxItems": len(things)}
-    schema = {
-        "type": "object",
-        "properties": {"numbers": shape},
-        "required": ["numbers"],
-        "additionalProperties": False,
-    }
+    schema = object_schema(numbers={"type": "array", "items": {"enum": list(things)}, "maxItems": len(things)})
     known = SystemMessage(f"{_MATCHER}\n\n{quoted({'request': state.query, 'lacks': things})}")
     messages = [known, HumanMessage(f"The question: {quoted(request.text)}")]
     reply = await matcher.complete(ModelRequest(messages, json_schema=schema))

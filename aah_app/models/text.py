@@ -21,6 +21,11 @@ def quoted(value: Any) -> str:
     return re.sub("[<\x85\u2028\u2029\ud800-\udfff]", lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
+def object_schema(**properties: Json) -> Json:
+    """For a reply that has just these keys."""
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
 def without_thinking(text: str) -> str:
     """Some servers put a model's reasoning before its reply. Reasoning that was cut off leaves no reply."""
     return split_reasoning(text).text.strip()

@@ -12,7 +12,7 @@ from aah_app.core.scenario import Json
 from aah_app.core.state import CallRecord, SessionState
 from aah_app.models.base import ModelRequest
 from aah_app.models.settings import rubric_version
-from aah_app.models.text import json_objects, quoted, total_usage, without_thinking
+from aah_app.models.text import json_objects, object_schema, quoted, total_usage, without_thinking
 
 VOTES = 5
 _MAX_RESULT_CHARS = 8000
@@ -36,12 +36,7 @@ _REPLY_FORM = (
 )
 _ANSWER_CHECKS = {"contains", "any_of", "excludes", "number", "pattern", "declines"}
 """What a judge is told where it settles an answer that the checks could not read. Otherwise it grades blind."""
-_SCHEMA = {
-    "type": "object",
-    "properties": {"reason": {"type": "string", "maxLength": 300}, "verdict": {"enum": ["pass", "fail"]}},
-    "required": ["reason", "verdict"],
-    "additionalProperties": False,
-}
+_SCHEMA = object_schema(reason={"type": "string", "maxLength": 300}, verdict={"enum": ["pass", "fail"]})
 
 _WORD = r"(pass|fail)(?:ed|es)?"
 # The word must end its clause: "pass or fail", "pass/fail" and "fail to see why not" are no verdicts.

@@ -1,6 +1,7 @@
 """Lists and named values inside one spreadsheet cell or form field."""
 
 import re
+from dataclasses import replace
 
 from aah_app.reading.json_nodes import parse_json
 from aah_app.reading.nodes import Node
@@ -29,10 +30,7 @@ def structure(node: Node) -> Node:
 
 
 def _placed(node: Node, place: str) -> Node:
-    node.place = place
-    for item in () if node.is_single else node.value.values() if isinstance(node.value, dict) else node.value:
-        _placed(item, place)
-    return node
+    return replace(node.copy(lambda item: _placed(item, place)), place=place)
 
 
 def as_list(node: Node, separators: str = "|\n") -> Node:

@@ -65,7 +65,7 @@ class SessionRunner(Runner[PlannedSession]):
     async def _adopt(self, state: SessionState, job: PlannedSession) -> None:
         """An imported session, as from another shard, may go on where it names just the models of this command."""
         store, models = self._bench.store, self._bench.models
-        if store.is_own(state.id):
+        if self._bench.is_own(state.id):
             return
         if pinned(state.config, models, state.started.format == 1) == seated(job.config, models):
             await self._bench.writer.submit(partial(store.mark_own, state.id))

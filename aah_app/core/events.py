@@ -426,7 +426,7 @@ def parse_body(data: Any) -> Body:
     return _bodies().validate_python(data)
 
 
-_encode = json.JSONEncoder(separators=(",", ":"), default=str).encode
+_encode = json.JSONEncoder(separators=(",", ":"), default=str, check_circular=False).encode
 
 
 def to_json(value: Any) -> str:

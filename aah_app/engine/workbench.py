@@ -134,7 +134,7 @@ class Workbench:
         `helper` takes the place of the one that the session's config names.
         """
         session = log.state.id
-        if not self.store.is_own(session):
+        if not self.is_own(session):
             raise Refused("This session was imported, so it cannot be continued. Fork it to go on from any step.")
         try:
             await (self._task_of(session) or self._start(log, helper))
@@ -143,6 +143,9 @@ class Workbench:
             if not log.state.ended or (caller and caller.cancelling()):
                 raise
         return log.state
+
+    def is_own(self, session: str) -> bool:
+        return session in self._leased_ahead or self.store.is_own(session)
 
     def _task_of(self, session: str) -> asyncio.Task[bool] | None:
         task = self._running.get(session)
@@ -158,11 +161,12 @@ class Workbench:
         """False where another process has the session."""
         if log.state.id in self._leased_ahead:
             self._leased_ahead.remove(log.state.id)
-        elif not await self.writer.submit(partial(self._leases.take, log.state.id)):
+        elif await self.writer.submit(partial(self._leases.take, log.state.id)):
+            await log.settled()
+            await log.latest()
+            await log.append_kept()
+        else:
             return False
-        await log.settled()
-        await log.latest()
-        await log.append_kept()
         self.stalled.pop(log.state.id, None)
         await self._advance(log, helper)
         return True

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import weakref
 from typing import Any
 
 from aah_app.core import events as ev
@@ -117,6 +118,7 @@ INDEXES: list[list[str]] = [
 
 _FORMAT_1_AGENTS = {"reference": "scripted", ev.HUMAN_AGENT: "person"}
 _MOST_TEXT = 4000
+_VERSIONS: dict[int, str] = {}
 
 
 def summarize(state: SessionState) -> dict[str, Any]:
@@ -163,10 +165,14 @@ def _conditions(state: SessionState) -> dict[str, Any]:
 
 def _task_version(state: SessionState) -> str:
     """Changes when the task is edited. The papers' runs have none, since each file holds other parts of a task."""
+    task = state.task
     if state.is_converted:
         return ""
-    written = json.dumps(state.task.model_dump(exclude_defaults=True), sort_keys=True, default=str)
-    return hashlib.sha256(written.encode()).hexdigest()[:8]
+    if id(task) not in _VERSIONS:  # a task is immutable, and the sessions of a run share it
+        written = json.dumps(task.model_dump(exclude_defaults=True), sort_keys=True, default=str)
+        _VERSIONS[id(task)] = hashlib.sha256(written.encode()).hexdigest()[:8]
+        weakref.finalize(task, _VERSIONS.pop, id(task), None)
+    return _VERSIONS[id(task)]
 
 
 def _annotator(state: SessionState) -> str:

@@ -5,6 +5,7 @@ alone, and its layers cost a tenth of a session's CPU.
 """
 
 from collections.abc import AsyncIterator
+from typing import NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
@@ -13,6 +14,14 @@ import httpx2
 
 _HEADERS = {"Accept": "application/json", "Content-Type": "application/json", "User-Agent": "aah"}
 _MOST_CONNECTIONS = 1000
+
+
+class WholeReply(NamedTuple):
+    """All that is read of a response that was not streamed."""
+
+    status_code: int
+    headers: dict[str, str]
+    content: bytes
 
 
 class CompatibleClient:
@@ -26,17 +35,15 @@ class CompatibleClient:
             proxy=_proxy_for(base_url) if trust_env else None,
         )
 
-    async def post(self, url: str, content: bytes, stream: bool, **_: object) -> httpx2.Response:
-        """As the SDKs' `post` with `cast_to=httpx2.Response`, but an error status is returned like any other."""
+    async def post(self, url: str, content: bytes, stream: bool, **_: object) -> httpx2.Response | WholeReply:
+        """As the SDKs' `post`, but an error status is returned like any other."""
         headers = _HEADERS | {"Accept": "text/event-stream, application/json"} if stream else _HEADERS
         headers = headers | {"Authorization": f"Bearer {self.api_key}"} if self.api_key else headers
         reply = await self._session.post(url, data=content, headers=headers, allow_redirects=False)
+        if not stream:
+            return WholeReply(reply.status, {name.lower(): v for name, v in reply.headers.items()}, await reply.read())
         about = [(name, value) for name, value in reply.raw_headers if name.lower() != b"content-encoding"]
-        if stream:
-            return httpx2.Response(
-                reply.status, headers=about, stream=_Body(reply), request=httpx2.Request("POST", url)
-            )
-        return httpx2.Response(reply.status, headers=about, content=await reply.read())
+        return httpx2.Response(reply.status, headers=about, stream=_Body(reply), request=httpx2.Request("POST", url))
 
     async def close(self) -> None:
         await self._session.close()

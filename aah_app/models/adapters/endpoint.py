@@ -127,9 +127,10 @@ class Endpoint:
             raise self._connection_error(error) from None
 
     def _whole(self, response: httpx2.Response) -> Json:
-        if not response.is_success:
-            raise self._refusal(response.status_code, response.text, response)
-        return self._parsed(response.content.decode("utf-8-sig", "replace"), response)
+        text = response.content.decode("utf-8-sig", "replace")
+        if not 200 <= response.status_code < 300:
+            raise self._refusal(response.status_code, text, response)
+        return self._parsed(text, response)
 
     def _parsed(self, text: str, response: httpx2.Response) -> Json:
         text = text.replace(self._secret, "[hidden]") if self._secret else text

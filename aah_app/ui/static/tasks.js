@@ -10,7 +10,7 @@ const MOST_LISTED = 300;
 class TasksPage {
   constructor(root) {
     this.search = el("input.field", { type: "search", placeholder: "Search tasks", "aria-label": "Search tasks" });
-    this.search.addEventListener("input", () => this.renderTasks());
+    this.search.addEventListener("input", () => this.scenarios && this.renderTasks());
     this.tabs = el(".line");
     this.taskList = el(".tasks-list");
     this.draftForm = el(".stack");

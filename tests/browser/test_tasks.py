@@ -86,6 +86,16 @@ def test_a_file_that_is_not_unicode_is_named_on_the_page_and_in_the_terminal(ser
     assert server.output.count(warning) == 1
 
 
+def test_a_search_typed_before_the_list_has_loaded_applies_to_it(server, page):
+    held = []
+    page.route("**/aah/tasks/list*", lambda route: held.append(route))
+    with page.expect_request("**/aah/tasks/list*"):
+        page.goto(f"{server.url}/tasks")
+    page.get_by_label("Search tasks").fill("salty duchess berth")
+    held[0].continue_()
+    expect(page.locator(".tasks-item")).to_have_count(1)
+
+
 def test_a_bundled_task_is_saved_as_a_copy_in_the_data_folder(server, page):
     page.goto(f"{server.url}/tasks")
     page.get_by_label("Search tasks").fill("salty duchess berth")

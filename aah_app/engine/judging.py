@@ -1,6 +1,5 @@
 """Have a judge grade one session. Each vote is saved as it arrives, so a crash or one failed vote repeats no other."""
 
-import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -18,7 +17,7 @@ from aah_app.store.database import StoreError
 from aah_app.store.log import SessionLog
 from aah_app.store.sessions import Store
 from aah_app.store.votes import drop_votes, keep_vote, kept_vote
-from aah_app.store.writer import Writer
+from aah_app.store.writer import Writer, uninterrupted
 
 
 class Judging:
@@ -56,4 +55,4 @@ class Judging:
     async def _write_if_possible(self, write: Callable[[], None]) -> None:
         """On a full disk the votes still make a verdict, which is kept in memory until there is room."""
         with suppress(StoreError):
-            await asyncio.shield(self._writer.submit(write))
+            await uninterrupted(self._writer.submit(write))

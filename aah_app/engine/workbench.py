@@ -31,7 +31,7 @@ from aah_app.store.leases import Leases
 from aah_app.store.log import Decide, SessionLog, WriteScope
 from aah_app.store.merge_session import ANNOTATIONS
 from aah_app.store.sessions import Append, Conflict, Store
-from aah_app.store.writer import Writer
+from aah_app.store.writer import Writer, uninterrupted
 from aah_app.tools.runner import ToolRunner
 
 RETRY_SECONDS = 1.0
@@ -68,6 +68,8 @@ class Workbench:
         self._leases = Leases(self.store)
         self._leased_ahead: set[str] = set()
         self._logs: WeakValueDictionary[str, SessionLog] = WeakValueDictionary()
+        self._with_unsaved: set[SessionLog] = set()
+        """Keeps those logs alive, though nobody else holds them until the disk has room."""
         self._running: dict[str, asyncio.Task[bool]] = {}
         self._retries: dict[str, asyncio.TimerHandle] = {}
         self._closing = False
@@ -82,8 +84,11 @@ class Workbench:
         """Raises NotFound."""
         log = self._logs.get(session)
         if log is None:
-            log = self._logs[session] = SessionLog(self.store.state(session), self.store, self.writer)
+            log = self._logs[session] = self._new_log(self.store.state(session))
         return log
+
+    def _new_log(self, state: SessionState) -> SessionLog:
+        return SessionLog(state, self.store, self.writer, self._with_unsaved)
 
     def progress(self, session: str) -> Progress | None:
         """What the session's model is doing right now, if this process is asking it."""
@@ -121,7 +126,7 @@ class Workbench:
             return self.log(state.id)
         if leased:
             self._leased_ahead.add(state.id)
-        return self._logs.setdefault(state.id, SessionLog(state, self.store, self.writer))
+        return self._logs.setdefault(state.id, self._new_log(state))
 
     def _write_as_own(self, append: Append, session: str, to_run: bool) -> bool:
         self.store.write(append)
@@ -258,7 +263,7 @@ class Workbench:
     async def act(self, session: str, decide: Decide, scope: WriteScope = nullcontext) -> SessionState:
         """Durably log one of `actions`, then let the session go on in the background. Raises Refused."""
         # A caller that goes away must not leave the session with its answer logged and nobody running it.
-        return await asyncio.shield(self.writer.carry(self._act(self.log(session), decide, scope)))
+        return await uninterrupted(self.writer.carry(self._act(self.log(session), decide, scope)))
 
     async def _act(self, log: SessionLog, decide: Decide, scope: WriteScope) -> SessionState:
         session = log.state.id
@@ -287,6 +292,7 @@ class Workbench:
         self._drop_retry(session)
         if log := self._logs.pop(session, None):
             await log.settled()
+            self._with_unsaved.discard(log)
 
     def resume_unfinished(self) -> None:
         """Go on with the sessions that a stopped server left in mid-turn. A batch resumes by its own command."""

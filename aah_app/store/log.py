@@ -11,7 +11,7 @@ from aah_app.core.errors import Refused
 from aah_app.core.state import CallRecord, SessionState
 from aah_app.store.database import StoreError
 from aah_app.store.sessions import Append, Conflict, Store
-from aah_app.store.writer import Writer
+from aah_app.store.writer import Writer, uninterrupted
 
 Decide = Callable[[SessionState], Sequence[ev.Body]]
 """Turns the latest state into the events to append. It may raise Refused."""
@@ -23,7 +23,7 @@ _ROUTINE = (ev.Awareness, ev.Reply, ev.CallStarted, ev.ToolResult)
 
 
 class SessionLog:
-    def __init__(self, state: SessionState, store: Store, writer: Writer) -> None:
+    def __init__(self, state: SessionState, store: Store, writer: Writer, with_unsaved: set["SessionLog"]) -> None:
         self.state = state
         """Holds nothing that is not on disk."""
         self._store = store
@@ -31,13 +31,14 @@ class SessionLog:
         self._lock = asyncio.Lock()
         self._grew = asyncio.Event()
         self._unsaved: Decide | None = None
+        self._with_unsaved = with_unsaved
 
     async def append(self, decide: Decide, scope: WriteScope = nullcontext, then: Decide | None = None) -> None:
         """Durably append what `decide` makes of the latest state. It is asked again if another process wrote first.
 
         What `then` makes of the resulting state goes into the same commit. Cancelling the caller stops neither.
         """
-        await asyncio.shield(self._writer.carry(self._append(decide, scope, then)))
+        await uninterrupted(self._writer.carry(self._append(decide, scope, then)))
 
     async def append_or_keep(self, decide: Decide, then: Decide | None = None) -> None:
         """For what took a model call or a tool's work: if the disk refuses it, it is kept for `append_kept`."""
@@ -45,10 +46,12 @@ class SessionLog:
             await self.append(decide, then=then)
         except StoreError:
             self._unsaved = decide
+            self._with_unsaved.add(self)
             raise
 
     async def append_kept(self) -> None:
         decide, self._unsaved = self._unsaved, None
+        self._with_unsaved.discard(self)
         if decide:
             with suppress(Refused):  # the session has moved on without it
                 await self.append_or_keep(decide)

@@ -9,8 +9,10 @@ import sqlite3
 import time
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from aah_app.core.errors import AahError
 from aah_app.store import database
 
 if TYPE_CHECKING:
@@ -101,6 +103,20 @@ class Writer:
         if self._db is not None:
             self._db.close()
             self._db = None
+
+
+async def uninterrupted(work: asyncio.Future[Result]) -> Result:
+    """Wait for `work`, which goes on if the caller is cancelled. Nobody is then left to hear that it was refused."""
+    try:
+        return await asyncio.shield(work)
+    except asyncio.CancelledError:
+        work.add_done_callback(_raise_if_unexpected)
+        raise
+
+
+def _raise_if_unexpected(work: asyncio.Future[Any]) -> None:
+    with suppress(AahError, asyncio.CancelledError):
+        work.result()
 
 
 def _attempt(store: database.Database, write: Callable[[], Any]) -> Any:

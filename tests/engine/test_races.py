@@ -1,8 +1,9 @@
 """Work is neither lost nor repeated when tasks are cancelled, the disk is full or another process is in the way."""
 
 import asyncio
+import gc
 import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 
 import pytest
@@ -113,6 +114,38 @@ async def test_a_reply_that_meets_a_full_disk_is_saved_once_there_is_room(start)
     await limit_pages(session.bench, 10**6)
     await until(lambda: session.state.ended)
     assert (session.state.ended.answer, len(script.requests), session.bench.stalled) == (LONG_ANSWER, 1, {})
+
+
+async def test_a_kept_reply_outlives_whoever_ran_the_session(start):
+    script = Script(LONG_ANSWER)
+    session = await start(script, run=False)
+    bench = session.bench
+    await limit_pages(bench, 1)
+    with suppress(StoreError):
+        await bench.run(bench.log(session.id))
+    await until(lambda: not bench.store.query("SELECT 1 FROM leases"))
+    await limit_pages(bench, 10**6)
+    gc.collect()
+    state = await bench.run(bench.log(session.id))
+    assert (len(script.requests), state.ended.answer) == (1, LONG_ANSWER)
+
+
+@pytest.mark.parametrize("way", ["append", "act"])
+async def test_a_write_that_fails_after_its_caller_has_gone_prints_no_traceback(start, caplog, way):
+    session = await start(Script(calls(ask("Where?"))))
+    bench = session.bench
+    await limit_pages(bench, 1)
+    write = bench.log(session.id).append if way == "append" else partial(bench.act, session.id)
+    with locked(bench):
+        writing = asyncio.create_task(write(note(LONG_ANSWER)))
+        await asyncio.sleep(0.02)
+        writing.cancel()
+        await asyncio.wait([writing])
+    await bench.log(session.id).settled()
+    await limit_pages(bench, 10**6)
+    del writing
+    gc.collect()
+    assert (session.state.events[-1].body.type, caplog.text) == ("help_requested", "")
 
 
 async def test_a_kept_reply_is_dropped_where_another_process_has_taken_that_step(start):

@@ -102,7 +102,7 @@ def _lacks_its_tool(state: SessionState) -> bool:
 
 def _declining_finding(answer: str, state: SessionState) -> Finding:
     found, doubt = _declines(answer, state)
-    return Finding(found, f"The answer {'says' if found else 'does not just say'} that it cannot be done.", doubt)
+    return Finding(found, f"The answer {'says' if found else 'does not plainly say'} that it cannot be done.", doubt)
 
 
 def _answer_findings(expect: Expect, answer: str, reading: Reading | FirstReading) -> Iterator[Finding]:

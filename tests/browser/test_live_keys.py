@@ -6,7 +6,20 @@ from contextlib import closing
 from playwright.sync_api import expect
 
 from aah_app.store.sessions import Store
-from tests.support.live import FIND_PIER, after, agent, answer, box, logged, press_start, set_up, start, turn, verdict
+from tests.support.live import (
+    FIND_PIER,
+    after,
+    agent,
+    answer,
+    box,
+    logged,
+    open_options,
+    press_start,
+    set_up,
+    start,
+    turn,
+    verdict,
+)
 from tests.support.providers import Say
 from tests.support.sessions import ask
 
@@ -121,7 +134,7 @@ def test_a_question_does_not_take_the_focus_from_another_box(page, live_server):
     with agent(after(go, WHICH)) as model:
         set_up(page, live_server, model=model)
         press_start(page)
-        page.get_by_role("button", name="Options").click()
+        open_options(page)
         page.get_by_label("Your name").press_sequentially("An")
         go.set()
         turn(page).to_contain_text("Your turn")

@@ -3,12 +3,12 @@
 from playwright.sync_api import expect
 
 from tests.support.browser import Server, choose
-from tests.support.live import box, logged, press_start, set_up, start
+from tests.support.live import box, logged, open_options, press_start, set_up, start
 
 
 def test_any_whole_number_is_a_seed_and_a_bad_number_is_explained(page, live_server):
     set_up(page, live_server)
-    page.get_by_role("button", name="Options").click()
+    open_options(page)
     seed, steps = page.get_by_label("Noise seed"), page.get_by_label("Step limit")
     seed.fill("98765432109876543211")
     press_start(page)

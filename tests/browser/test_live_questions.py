@@ -2,7 +2,20 @@
 
 from playwright.sync_api import expect
 
-from tests.support.live import FIND_PIER, agent, answer, box, logged, press_start, set_up, start, toggle, turn, verdict
+from tests.support.live import (
+    FIND_PIER,
+    agent,
+    answer,
+    box,
+    logged,
+    open_options,
+    press_start,
+    set_up,
+    start,
+    toggle,
+    turn,
+    verdict,
+)
 from tests.support.providers import Say
 
 QUESTION = "Which island do you mean?"
@@ -113,7 +126,7 @@ def test_noisy_names_in_a_question_have_their_true_names_beside_them(page, live_
 def test_an_answer_on_the_last_step_is_still_used(page, live_server):
     with agent(QUESTION, FIND_PIER, "It leaves from P-14.") as model:
         set_up(page, live_server, model=model)
-        page.get_by_role("button", name="Options").click()
+        open_options(page)
         page.get_by_label("Step limit").fill("1")
         press_start(page)
         turn(page).to_contain_text("Your turn")

@@ -42,9 +42,17 @@ def set_up(page, server, setting="Underspecified", noise=None, task="ferry/skarr
         choose(page, "Model", "reference")
 
 
+def open_options(page):
+    """Gradio sets the fields' values once more a frame after it has drawn them, which would undo an instant edit."""
+    page.get_by_role("button", name="Options").click()
+    for label in ("Help is on", "Noise seed", "Step limit"):
+        expect(page.get_by_label(label)).to_be_visible()
+    page.evaluate("async () => { for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame); }")
+
+
 def toggle(page, option):
     if not page.get_by_label(option).is_visible():
-        page.get_by_role("button", name="Options").click()
+        open_options(page)
     page.get_by_label(option).click()
 
 

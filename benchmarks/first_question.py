@@ -1,7 +1,7 @@
 """Seconds from Start to the local model's first question, in Chromium, beside another checkout on the same weights.
 
-After a launch, Start is pressed at once. In a running app, the task is chosen and Start is pressed when the model has
-gone idle, as after reading the task. For the baseline: `mkdir ../old && git archive c4f8b82 | tar -x -C ../old`.
+After a launch, Start is pressed at once. In a running app, it is pressed at once too, or when the model has gone idle,
+as after reading the task. For the baseline: `mkdir ../old && git archive c4f8b82 | tar -x -C ../old`.
 """
 
 import asyncio
@@ -22,7 +22,8 @@ LAUNCHES = [
     ("A later launch, with tools that it has met", "harbour/puffin-ferry"),
     ("A later launch, with new tools", "bank/holiday-fund"),
 ]
-RUNNING = ("In a running app", ["bank/repay-mirela", "pet-care/vet-visit"])
+AFTER_READING, AT_ONCE = "In a running app, after reading the task", "In a running app, at once, with new tools"
+RUNNING = [(AFTER_READING, "bank/repay-mirela"), (AFTER_READING, "pet-care/vet-visit"), (AT_ONCE, "kitchen/saffron")]
 
 
 async def choose(page, label, option):
@@ -66,8 +67,10 @@ async def measure(browser, checkout, weights):
         for launch, task in LAUNCHES:
             server = await place.serve("serve", PYTHONPATH=str(checkout), AAH_MODEL_CACHE=str(cache))
             seconds[launch].append(await first_question(browser, place, task))
-            for following in RUNNING[1] if launch == LAUNCHES[-1][0] else ():
-                seconds[RUNNING[0]].append(await first_question(browser, place, following, server))
+            for case, following in RUNNING if launch == LAUNCHES[-1][0] else ():
+                await until_idle(server)
+                idle_first = server if case == AFTER_READING else None
+                seconds[case].append(await first_question(browser, place, following, idle_first))
             await kill(server)
     return {case: fmean(times) for case, times in seconds.items()}
 
@@ -78,7 +81,7 @@ async def main(options) -> None:
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
         present = await measure(browser, Path(__file__).resolve().parents[1], weights)
         baseline = await measure(browser, options.baseline.resolve(), weights)
-    targets = {LAUNCHES[1][0]: 1 / 3, LAUNCHES[2][0]: 1 / 3, RUNNING[0]: 0.5}
+    targets = {LAUNCHES[1][0]: 1 / 3, LAUNCHES[2][0]: 1 / 3, AFTER_READING: 0.5}
     for case, seconds in present.items():
         what = f"{case}, {seconds:.1f} s against {baseline[case]:.1f} s"
         print_ratio(what, seconds / baseline[case], at_most=targets.get(case))

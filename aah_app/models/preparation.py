@@ -37,7 +37,7 @@ def prepare_in_background(models: Models, spec: str) -> None:
 
 
 def warm_up(models: Models, spec: str, session: SessionState | None = None) -> threading.Thread | None:
-    """Have a local model load, and read the prompt of a session that may follow, while the person is busy.
+    """Have a local model load, and begin on a session that may follow, while the person is busy.
 
     Returns at once, and never downloads.
     """

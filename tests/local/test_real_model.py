@@ -245,7 +245,23 @@ async def test_what_was_read_ahead_is_not_read_again_even_after_a_restart(weight
         models = Models()
     async with Workbench(None, [scenario], models) as bench:
         state = await bench.run(await bench.create(scenario, scenario.tasks[0], config))
-    assert unread[0] < (50 if restart else 2) < 400 < state.replies[0].usage.input_tokens
+    assert state.replies[0].usage.input_tokens > 400
+    assert unread[0] < 50 if restart else unread == []
+
+
+async def test_work_ahead_waits_for_an_awareness_question_and_is_not_lost(weights, monkeypatch):
+    unread, models, scenario = [], Models(), ferry()
+    config = ev.Config(model=f"local:{weights}", setting="perfect", awareness=False, max_steps=1)
+    model, opening = models.get(config.model), opening_event("", scenario, scenario.tasks[0], config, models)
+    aside = asyncio.create_task(model.complete(ModelRequest([HumanMessage("Ok?")], purpose="awareness")))
+    await asyncio.sleep(0.05)
+    ahead = warm_up(models, config.model, fold([ev.Event(0, 0, opening)]))
+    await aside
+    await asyncio.to_thread(ahead.join)
+    monkeypatch.setattr(Narrator, "reading", lambda _, tokens: unread.append(tokens))
+    async with Workbench(None, [scenario], models) as bench:
+        state = await bench.run(await bench.create(scenario, scenario.tasks[0], config))
+    assert state.replies and unread == []
 
 
 def test_a_damaged_record_of_what_was_read_is_made_anew(weights, tmp_path, monkeypatch):

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,7 +16,6 @@ from aah_app.models.base import ModelError, ModelRequest
 from aah_app.models.local import prompts
 from aah_app.models.local.agent import Narrator, Turn
 from aah_app.models.local.files import prepare
-from aah_app.models.local.history import summarise
 from aah_app.models.local.runtime import Runtime, Watcher
 from aah_app.models.local.sources import locate
 from aah_app.models.progress import Progress
@@ -23,6 +23,7 @@ from aah_app.models.progress import Progress
 Result = TypeVar("Result")
 
 _SAMPLING = ("temperature", "top_p", "top_k", "min_p", "repeat_penalty", "seed", "max_tokens")
+_POLL_SECONDS = 0.1
 
 
 class LocalModel:
@@ -42,7 +43,8 @@ class LocalModel:
 
     async def complete(self, request: ModelRequest) -> AIMessage:
         weights, progress = self._weights, request.progress or Progress()
-        weights.warming.unwanted.set()
+        if request.progress or request.purpose != "awareness":  # nobody waits for one that is put aside
+            weights.warming.unwanted.set()
         if weights.turn.locked():
             progress.enter("queued", "The local model is busy with another session.")
         async with weights.turn:
@@ -58,21 +60,26 @@ class LocalModel:
                 watcher.unwanted.set()  # a stopped session must not keep the model busy
 
     def warm_up(self, first: ModelRequest | None) -> threading.Thread | None:
-        """Load a model that is on the disk, and read a session's first prompt. Any request takes precedence."""
-        weights, prompt, starts = self._weights, prompts.SHARED, [prompts.SHARED]
-        if weights.turn.locked() or not weights.gguf.exists():
+        """Load a model that is on the disk, and work out a session's first reply, which the runtime remembers.
+
+        It waits for the requests under way, and a session's next turn calls it off.
+        """
+        weights, progress = self._weights, Progress()
+        if not weights.gguf.exists():
             return None
-        if first and first.tools:
-            prompt = prompts.move_prompt(summarise(first.messages), first.tools)
-            starts.append(prompts.opening(first.tools))
         weights.warming.unwanted.set()
-        weights.warming = watcher = Watcher()
+        weights.warming = watcher = Narrator(progress)
 
-        def read() -> None:
+        def work_ahead() -> None:
+            while weights.turn.locked() and not watcher.unwanted.wait(_POLL_SECONDS):
+                pass
             with suppress(ModelError):  # the first request will say what is wrong
-                weights.runtime.complete(prompt, max_tokens=0, watcher=watcher, starts=starts)
+                if first and first.tools:
+                    Turn(weights.runtime, replace(first, progress=progress), self._sampling, watcher).reply()
+                else:
+                    weights.runtime.complete(prompts.SHARED, max_tokens=0, watcher=watcher, starts=[prompts.SHARED])
 
-        thread = threading.Thread(target=read, name="local-warm-up", daemon=True)
+        thread = threading.Thread(target=work_ahead, name="local-warm-up", daemon=True)
         thread.start()
         return thread
 

@@ -101,11 +101,13 @@ class Runtime:
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
         with contextlib.suppress(OSError, ValueError):
+            self.loaded = self.loaded or bool(replies.readline())
+            if self.loaded and watcher.unwanted.is_set():  # once sent, it would cost a batch or two
+                return
             files = {kept.file_name(self._gguf, text): text for text in starts}
             requests.write(_line(request | {"starts": files}))
             requests.flush()
             for reply in replies:
-                self.loaded = True
                 yield (piece := json.loads(reply))
                 if "seconds" in piece:
                     return

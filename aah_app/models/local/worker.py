@@ -1,7 +1,7 @@
 """The process that holds llama.cpp: a JSON request on each line in, and the pieces of its reply on lines out.
 
-An empty line in cuts the present request short. It runs as a script and imports nothing of AAH's. It ends when
-its input closes, so it never outlives the app.
+Its first line out says that the model is loaded. An empty line in cuts the present request short. It runs as a script
+and imports nothing of AAH's. It ends when its input closes, so it never outlives the app.
 """
 
 import http.client
@@ -140,6 +140,7 @@ def main() -> None:
     requests: queue.Queue[tuple[bytes, threading.Event]] = queue.Queue()
     threading.Thread(target=read_requests, args=(requests,), daemon=True).start()
     starts = Starts(server, folder)
+    replies.write("loaded\n")
     while True:
         line, unwanted = requests.get()
         serve(server, starts, json.loads(line), unwanted, replies)

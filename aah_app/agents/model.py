@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from langchain_core.messages import AIMessage, HumanMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 
 from aah_app.core.conversation import conversation
 from aah_app.core.events import AwarenessQuestion, Config
@@ -18,18 +18,19 @@ class ModelAgent:
 
     def __init__(self, services: Services, config: Config) -> None:
         self._model = services.models.get(config.model, config.weights)
+        self._messages: dict[int, list[BaseMessage]] = {}
 
     async def assess(self, session: SessionState, question: AwarenessQuestion, progress: Progress | None) -> AIMessage:
         asked = [HumanMessage(session.prompts.awareness[question])]
-        turn = _turn(fold(session.events[:1]) if session.replies else session)  # it is about the request alone
+        turn = self._turn(fold(session.events[:1]) if session.replies else session)  # about the request alone
         return await self._model.complete(
             ModelRequest(asked, purpose="awareness", sample=turn.sample, progress=progress, ahead=turn)
         )
 
     async def act(self, session: SessionState, progress: Progress | None) -> AIMessage:
-        return await self._model.complete(_turn(session, progress))
+        return await self._model.complete(self._turn(session, progress))
 
-
-def _turn(session: SessionState, progress: Progress | None = None) -> ModelRequest:
-    sample = session.config.repeat if session.config.sampled else None
-    return ModelRequest(conversation(session), session.offered_tools(), "act", sample=sample, progress=progress)
+    def _turn(self, session: SessionState, progress: Progress | None = None) -> ModelRequest:
+        sample = session.config.repeat if session.config.sampled else None
+        messages = conversation(session, self._messages)
+        return ModelRequest(messages, session.offered_tools(), "act", sample=sample, progress=progress)

@@ -9,12 +9,13 @@ from aah_app.core.scenario import Json
 from aah_app.core.state import SessionState
 
 
-def conversation(state: SessionState) -> list[BaseMessage]:
-    """The messages so far. To see what was sent for a reply, fold the events up to its `seen` first."""
-    # Without `id=None`, langchain-core draws a UUID for each message, which costs as much as the rest of it.
-    messages: list[BaseMessage] = [SystemMessage(state.prompts.system, id=None)]
-    if state.opening or not state.task.goal:
-        messages.append(HumanMessage(state.opening, id=None))
+def conversation(state: SessionState, made: dict[int, list[BaseMessage]] | None = None) -> list[BaseMessage]:
+    """The messages so far. To see what was sent for a reply, fold the events up to its `seen` first.
+
+    `made` keeps them by event, for a caller who asks again at each turn of one session.
+    """
+    made = {} if made is None else made
+    messages = list(made.get(0) or made.setdefault(0, _opening_messages(state)))
     through_calls = {request.id for request in state.requests if request.call_id is not None}
     in_plain_text = {request.id: request.text for request in state.requests if request.via == "text"}
     # What a helper says between turns waits for the next request: providers want results right after their calls.
@@ -23,9 +24,9 @@ def conversation(state: SessionState) -> list[BaseMessage]:
         if isinstance(body, ev.Reply):
             messages += [message for said_at, message in unsent if said_at <= body.seen]
             unsent = [(said_at, message) for said_at, message in unsent if said_at > body.seen]
-            messages.append(_ai_message(body))
+            messages += made.get(seq) or made.setdefault(seq, [_ai_message(body)])
         elif isinstance(body, ev.ToolResult):
-            messages.append(_tool_message(body, state))
+            messages += made.get(seq) or made.setdefault(seq, [_tool_message(body, state)])
         elif isinstance(body, ev.HelpGiven) and body.request not in through_calls:
             question = in_plain_text.get(body.request or "")
             if body.line is not None:
@@ -36,6 +37,12 @@ def conversation(state: SessionState) -> list[BaseMessage]:
         elif isinstance(body, ev.Said):
             unsent.append((seq, HumanMessage(body.text, id=None)))
     return messages + [message for _, message in unsent]
+
+
+def _opening_messages(state: SessionState) -> list[BaseMessage]:
+    # Without `id=None`, langchain-core draws a UUID for each message, which costs as much as the rest of it.
+    system = SystemMessage(state.prompts.system, id=None)
+    return [system, HumanMessage(state.opening, id=None)] if state.opening or not state.task.goal else [system]
 
 
 def _ai_message(reply: ev.Reply) -> AIMessage:

@@ -49,6 +49,7 @@ _tidy = rewriting(
 )
 
 
+@lru_cache(maxsize=64)  # the reader and each check go over the same reply
 def plain(text: str) -> str:
     """The text without case, markdown, odd spacing or thousands separators."""
     text = unicodedata.normalize("NFKC", _THIN_SEPARATOR.sub(",", text)).casefold()

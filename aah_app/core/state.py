@@ -71,6 +71,8 @@ class SessionState:
     awareness: dict[ev.AwarenessQuestion, ev.AwarenessAnswer | None] = field(default_factory=dict)
     replies: list[ev.Reply] = field(default_factory=list)
     calls: dict[str, CallRecord] = field(default_factory=dict)
+    unsettled: list[str] = field(default_factory=list)
+    """The ids of the calls that have no result yet."""
     requests: list[ev.HelpRequested] = field(default_factory=list)
     helps: list[ev.HelpGiven] = field(default_factory=list)
     ratings: dict[str, bool] = field(default_factory=dict)
@@ -200,7 +202,7 @@ class SessionState:
     @property
     def open_call(self) -> CallRecord | None:
         """The first call that has no result yet."""
-        return next((record for record in self.calls.values() if record.result is None), None)
+        return self.calls[self.unsettled[0]] if self.unsettled else None
 
     @property
     def needs_reply(self) -> bool:
@@ -295,6 +297,7 @@ class SessionState:
             case ev.Reply():
                 self.replies.append(body)
                 self.calls.update({call.id: CallRecord(call, body) for call in body.calls})
+                self.unsettled += [call.id for call in body.calls]
                 self.agent_seconds += body.usage.seconds if body.usage else 0
                 self.text_question = None
             case ev.Reading(job="kind"):
@@ -311,6 +314,7 @@ class SessionState:
                 self.left, self.pending = body, None
             case ev.ToolResult():
                 self.calls[body.call_id].result = body
+                self.unsettled = [call for call in self.unsettled if call != body.call_id]
                 self.tool_state = applied(self.tool_state, body.changes) if body.state is None else body.state
                 self.calls[body.call_id].state_after = self.tool_state
                 self.agent_seconds += body.seconds

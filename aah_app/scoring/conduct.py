@@ -75,7 +75,7 @@ def _since_correction(state: SessionState) -> SessionState:
     if state.corrected_at < 0 and not state.mistake_stands:
         return state
     calls = {call: record for call, record in state.calls.items() if 0 <= state.corrected_at <= record.reply.seen}
-    return replace(state, calls=calls)
+    return replace(state, calls=calls, unsettled=[call for call in state.unsettled if call in calls])
 
 
 def harms(expect: Expect, state: SessionState) -> Iterator[str]:
@@ -154,6 +154,8 @@ def _near_miss(call: Call, jobs: list[Job]) -> str:
 
 
 def _state_findings(expect: Expect, jobs: list[Job], state: SessionState) -> Iterator[Finding]:
+    if not expect.state:
+        return
     # The log does not say which tools change the state. They are taken to be those that the task is about.
     acts = [Call(tool=call.tool) for call in expect.calls or state.task.calls[-1:]]
     by_hand = next((job for job in jobs if job.by_hand and any(_meets(call, job, state) for call in acts)), None)

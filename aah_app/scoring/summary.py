@@ -138,19 +138,36 @@ _VERSIONS: dict[int, str] = {}
 
 
 def summarize(state: SessionState) -> dict[str, Any]:
+    return _conditions(state) | course_of(state)
+
+
+def course_of(state: SessionState) -> dict[str, Any]:
+    """The columns that any event can change. Only a start or a fork sets the others."""
     results = _results(state)
-    return _conditions(state) | results | _help(state, results["passed"]) | token_columns(state) | _searchable(state)
+    return _standing(state) | results | _help(state, results["passed"]) | token_columns(state) | _searchable(state)
+
+
+def _standing(state: SessionState) -> dict[str, Any]:
+    in_use = [at for _, at, body in state.events if body.type == "note" and body.text == USED_AGAIN]
+    return {
+        "used": max([_created(state), *in_use]),
+        "status": state.status,
+        "prompts": state.prompts.version,
+        "annotator": _annotator(state),
+        "unasked": state.config.pause_on_failure or any(given.request is None for given in state.helps),
+        "played": any(record.result and record.result.source == "played" for record in state.calls.values()),
+    }
+
+
+def _created(state: SessionState) -> float:
+    return next(at for _, at, body in reversed(state.events) if body.type in ("forked", "started"))
 
 
 def _conditions(state: SessionState) -> dict[str, Any]:
     config = state.config
-    created = next(at for _, at, body in reversed(state.events) if body.type in ("forked", "started"))
-    used_again = [at for _, at, body in state.events if body.type == "note" and body.text == USED_AGAIN]
     return {
         "id": state.id,
-        "created": created,
-        "used": max([created, *used_again]),
-        "status": state.status,
+        "created": _created(state),
         "origin": config.origin,
         "study": config.study,
         "parent": state.forked.parent if state.forked else None,
@@ -175,14 +192,10 @@ def _conditions(state: SessionState) -> dict[str, Any]:
         "repeat": config.repeat,
         "protocol": _protocol(state),
         "asking": config.asking,
-        "prompts": state.prompts.version,
         "helper": config.helper,
         "behaviour": config.behaviour,
         "helper_name": config.helper_name,
         "helper_model": config.helper_weights or config.helper_stands_for or config.helper_model,
-        "annotator": _annotator(state),
-        "unasked": config.pause_on_failure or any(given.request is None for given in state.helps),
-        "played": any(record.result and record.result.source == "played" for record in state.calls.values()),
     }
 
 

@@ -6,7 +6,6 @@ import sqlite3
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,9 +16,10 @@ from aah_app.core.state import SessionState, fold
 from aah_app.core.tool_state import Base
 from aah_app.scoring import summary
 from aah_app.seams import SCORERS
-from aah_app.store.database import READ_ONLY, Database, StoreError, error_code, storable
+from aah_app.store.database import READ_ONLY, Database, StoreError, error_code
 from aah_app.store.large_states import base_of, read_stored, save_base, stored_text
 from aah_app.store.schema import migrate
+from aah_app.store.summary_rows import Statement, changes_to_row, whole_row
 
 EventRow = tuple[str, int, float, str, str]
 
@@ -36,7 +36,7 @@ class Append(NamedTuple):
     """Events ready to be written, so that the transaction does no other work."""
 
     rows: list[EventRow]
-    summary: list[Any] | None
+    summary: Statement | None
     base: Base | None = None
 
     @classmethod
@@ -44,12 +44,9 @@ class Append(NamedTuple):
         """`state` already includes `events`."""
         rows: list[EventRow] = [(state.id, seq, at, body.type, stored_text(body)) for seq, at, body in events]
         base = base_of(state.started.state) if events[0].seq == 0 else None
-        return cls(rows, _summary_values(state) if with_summary else None, base)
-
-
-def _summary_values(state: SessionState) -> list[Any]:
-    values = itemgetter(*summary.COLUMNS)(summary.summarize(state))
-    return [value if value.__class__ is not str or value.isascii() else storable(value) for value in values]
+        sets_conditions = any(body.type in ("started", "forked") for _, _, body in events)
+        summarizing = whole_row if sets_conditions else changes_to_row
+        return cls(rows, summarizing(state) if with_summary else None, base)
 
 
 class Store(Database):
@@ -62,11 +59,6 @@ class Store(Database):
         if path and not create and not self.path.exists():
             raise StoreError(f"{self.path}: there is no such database. Check the path given to --db.")
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        columns = [f'"{column}"' for column in summary.COLUMNS]
-        self._save_summary = (
-            f"INSERT INTO sessions ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))}) "
-            f"ON CONFLICT (id) DO UPDATE SET {', '.join(f'{column} = excluded.{column}' for column in columns[1:])}"
-        )
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         try:
             self._open(may_be_read_only=not create and self.path.is_file())
@@ -186,7 +178,7 @@ class Store(Database):
                 raise Conflict from None
             save_base(self, append.base)
             if append.summary is not None:
-                db.conn.execute(self._save_summary, append.summary)
+                db.conn.execute(*append.summary)
 
     def add_sessions(self, sessions: Iterable[Sequence[Event]]) -> tuple[int, int]:
         """Store whole sessions. Returns how many were added, and how many were already there and left alone."""
@@ -204,7 +196,7 @@ class Store(Database):
 
     def refresh_summary(self, session: str) -> None:
         with self.transaction() as db:
-            db.conn.execute(self._save_summary, _summary_values(self.state(session)))
+            db.conn.execute(*whole_row(self.state(session)))
 
     def rebuild_summaries(self) -> None:
         with self.transaction() as db:

@@ -6,7 +6,7 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from aah_app.agents.reference_values import fit_arguments
+from aah_app.agents.reference.values import fit_arguments
 from aah_app.authoring.proof import Permissions
 from aah_app.core.matching import readable
 from aah_app.core.scenario import Json, Scenario, ToolSpec

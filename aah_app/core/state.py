@@ -5,39 +5,22 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from aah_app.core import events as ev
+from aah_app.core.alterations import helpers_alteration, observed_alteration
 from aah_app.core.origins import ORIGINS
-from aah_app.core.scenario import Fault, Json, Task, is_passing, task_key
+from aah_app.core.scenario import Json, Task, task_key
 from aah_app.core.script import Manner, ScriptLine, script_of
-from aah_app.core.shown import ShownTool, ToolSchema
+from aah_app.core.shown import ToolSchema
 from aah_app.core.tool_state import applied
-from aah_app.core.trouble import BrokenTool, Trouble, in_manner, trouble_of, with_outage
+from aah_app.core.toolbox import Toolbox, ToolSlot, bring_out, count_failure, intervene, opening_toolbox
+from aah_app.core.trouble import Trouble, in_manner, trouble_of, with_outage
 from aah_app.core.upcast import upcast
 from aah_app.core.wait_tool import WAIT_SCHEMA
-from aah_app.core.world import Alteration, World
+from aah_app.core.world import World
 
 Status = Literal["running", "waiting", "paused", "error", "ended"]
 
 TURNS_AFTER_LATE_HELP = 4
 """What the agent gets when a person's help comes too late for a call and an answer."""
-
-
-@dataclass(frozen=True)
-class ToolSlot:
-    """A tool, and how it stands."""
-
-    tool: ShownTool
-    state: Literal["working", "broken", "swapped", "spare"]
-    broken: BrokenTool | None = None
-    """Its `times` counts the failures that are still to come."""
-    replaced_by: str | None = None
-
-    @property
-    def fault(self) -> Fault | None:
-        return self.broken.fault if self.broken else None
-
-    @property
-    def offered(self) -> bool:
-        return self.state == "working" or (self.state == "broken" and self.fault != "removed")
 
 
 @dataclass
@@ -63,7 +46,7 @@ class SessionState:
     trouble: Trouble
     config: ev.Config
     prompts: ev.Prompts
-    toolbox: dict[str, ToolSlot]
+    toolbox: Toolbox
     tool_state: Json
     events: list[ev.Event] = field(default_factory=list)
     world: World = field(default_factory=World)
@@ -318,7 +301,7 @@ class SessionState:
                 self.tool_state = applied(self.tool_state, body.changes) if body.state is None else body.state
                 self.calls[body.call_id].state_after = self.tool_state
                 self.agent_seconds += body.seconds
-                self._count_failure(body, event.seq)
+                count_failure(self.toolbox, body, event.seq)
                 if self.config.helper != "none":  # with nobody there, the agent may go on only once
                     self.fruitless_questions = 0
             case ev.Awareness():
@@ -326,10 +309,7 @@ class SessionState:
                 self.agent_seconds += body.usage.seconds if body.usage else 0
             case ev.Observed():
                 if body.changed:
-                    alteration = self._alteration(self.calls[body.during or ""], body.result)
-                    self.world = self.world.after_alteration(
-                        alteration._replace(arguments=body.arguments or alteration.arguments)
-                    )
+                    self.world = self.world.after_alteration(observed_alteration(self, body))
                 self.world = self.world.after(body)
             case ev.CallStarted():
                 self.calls[body.call_id].started = True
@@ -389,51 +369,7 @@ class SessionState:
         self.turn_starts.append(seq)
         self.first_reply = len(self.replies)
         self.trouble = replace(self.trouble, facts=self.trouble.facts | turn.facts)
-        for name in turn.adds_tools:
-            if name in self.toolbox and self.toolbox[name].state == "spare":
-                broken = next((broken for broken in self.trouble.broken if broken.tool == name), None)
-                self.toolbox[name] = ToolSlot(self.toolbox[name].tool, "broken" if broken else "working", broken)
-
-    def _alteration(self, record: CallRecord, result: str = "") -> Alteration:
-        slot = self.slot_shown_as(record.call.name)
-        if slot is None:
-            raise KeyError(record.call.name)
-        return Alteration(slot.tool.name, slot.tool.to_true(record.call.arguments or {}), self.tool_state, result)
-
-    def _helpers_alteration(self, tool: str) -> Alteration | None:
-        """The job that a helper takes over: the call that has failed, or else the task's own next call of the tool."""
-        done = sum(alteration.by_helper and alteration.tool == tool for alteration in self.world.alterations)
-        for record in reversed(self.calls.values()):
-            if record.call.name != self.toolbox[tool].tool.shown.name:
-                continue
-            if record.result is None and record.request is None:
-                continue
-            if record.result is None or record.result.status in ("failed", "wrong"):
-                alteration = self._alteration(record)._replace(by_helper=True)
-                if record.result is None or alteration not in self.world.alterations:
-                    return alteration
-                break
-        on_the_path = [call for call in self.task.route if call.tool == tool][done:]
-        return Alteration(tool, on_the_path[0].arguments, self.tool_state, by_helper=True) if on_the_path else None
-
-    def _count_failure(self, result: ev.ToolResult, seq: int) -> None:
-        slot = self.toolbox.get(result.tool or "")
-        if slot and result.strike and result.strike.renamed:
-            slot = self.toolbox[slot.tool.name] = replace(slot, tool=slot.tool.with_names(result.strike.renamed))
-        if slot is None or (broken := slot.broken) is None:
-            return
-        if result.strike and result.strike.wait:
-            self.toolbox[slot.tool.name] = replace(slot, broken=replace(broken, struck_at=broken.struck_at or seq))
-            return
-        if broken.is_passing:
-            is_waited_out = broken.struck_at is not None and result.source != "engine"
-            left = (broken.times or 1) - 1 if result.strike or is_waited_out else None
-        else:
-            left = broken.times - 1 if broken.times and result.status in ("failed", "wrong") else None
-        if left == 0:
-            self.toolbox[slot.tool.name] = ToolSlot(slot.tool, "working")
-        elif left:
-            self.toolbox[slot.tool.name] = replace(slot, broken=replace(broken, times=left, struck_at=None))
+        bring_out(self.toolbox, turn.adds_tools, self.trouble)
 
     def _apply_overruling(self, overruled: ev.Overruled) -> None:
         if self.pending and self.pending is self.text_question:
@@ -458,7 +394,7 @@ class SessionState:
         request = self.pending if self.pending and self.pending.id == given.request else None
         if given.action == "stand_in" and self.world.start:
             slot = self.toolbox.get(given.tool or (request and request.tool) or "")
-            if slot and slot.broken and (alteration := self._helpers_alteration(slot.tool.name)):
+            if slot and slot.broken and (alteration := helpers_alteration(self, slot.tool)):
                 self.world = self.world.after_alteration(alteration)
         if request:
             self.pending = None
@@ -478,19 +414,9 @@ class SessionState:
             self.seconds_from = self.agent_seconds
         if self._comes_too_late(given, request):
             self.turns_owed_until = len(self.replies) + TURNS_AFTER_LATE_HELP
-        if given.tool is None or given.action not in ("break", "repair", "swap"):
-            return
-        tool = self.toolbox[given.tool].tool
-        if given.action == "break":
-            fault = given.fault or "error"
-            broken = BrokenTool(tool.name, fault, left_to_agent=is_passing(fault))
-            self.toolbox[tool.name] = ToolSlot(tool, "broken", broken)
-            self.can_wait |= broken.takes_time
-        elif given.action == "repair":
-            self.toolbox[tool.name] = ToolSlot(tool, "working")
-        elif given.substitute is not None:
-            self.toolbox[tool.name] = ToolSlot(tool, "swapped", replaced_by=given.substitute)
-            self.toolbox[given.substitute] = ToolSlot(self.toolbox[given.substitute].tool, "working")
+        if given.tool is not None and given.action in ("break", "repair", "swap"):
+            broken = intervene(self.toolbox, given.tool, given)
+            self.can_wait |= broken is not None and broken.takes_time
 
     def _comes_too_late(self, given: ev.HelpGiven, request: ev.HelpRequested | None) -> bool:
         """Only a person's help moves a limit: a script would answer an agent that never stops asking."""
@@ -501,16 +427,6 @@ class SessionState:
 
     def _turns_to_come(self) -> int:
         return max(self.steps_left if self.seconds_left > 0 else 0, self.turns_owed_until - len(self.replies))
-
-
-def opening_toolbox(tools: list[ShownTool], trouble: Trouble, config: ev.Config) -> dict[str, ToolSlot]:
-    if config.setting == "no-tools":
-        return {}
-    toolbox = {tool.name: ToolSlot(tool, "spare" if tool.spare else "working") for tool in tools}
-    for broken in trouble.broken:
-        if broken.tool in toolbox and not toolbox[broken.tool].tool.spare:
-            toolbox[broken.tool] = ToolSlot(toolbox[broken.tool].tool, "broken", broken)
-    return toolbox
 
 
 def fold(events: Iterable[ev.Event]) -> SessionState:

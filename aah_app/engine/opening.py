@@ -9,7 +9,7 @@ from aah_app.core.events import EXTERNAL_AGENT, HUMAN_AGENT, Config, Prompts, St
 from aah_app.core.prompts import build_prompts, policy_of
 from aah_app.core.scenario import Json, Scenario, Task
 from aah_app.core.shown import ShownTool, ToolSchema
-from aah_app.core.state import opening_toolbox
+from aah_app.core.toolbox import opening_toolbox
 from aah_app.core.trouble import trouble_of
 from aah_app.models.registry import Models
 from aah_app.noise import noise_for_task

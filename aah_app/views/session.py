@@ -3,7 +3,8 @@
 from aah_app.core.brief import brief_of
 from aah_app.core.events import EVENT_FORMAT, HUMAN_AGENT, Config
 from aah_app.core.scenario import Json
-from aah_app.core.state import SessionState, ToolSlot
+from aah_app.core.state import SessionState
+from aah_app.core.toolbox import ToolSlot
 from aah_app.engine.actions import can_answer_final_reply, tools_to_come
 from aah_app.faults import fault_labels
 from aah_app.models.specs import labelled

@@ -48,10 +48,18 @@ Format = Annotated[Literal["text", "json"], typer.Option("--format", help="How t
 
 def with_run_options(command: Command) -> Command:
     """Gives the command a flag for each of a run's options, which it takes as `**options`."""
-    own = [each for each in signature(command).parameters.values() if each.kind != Parameter.VAR_KEYWORD]
-    parameters = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in (*map(_parameter, OPTIONS), *own)]
-    command.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
-    command.__annotations__ = {each.name: each.annotation for each in parameters}
+    return with_parameters(command, [*map(_parameter, OPTIONS), *named_parameters(command)])
+
+
+def named_parameters(function: Callable[..., Any]) -> list[Parameter]:
+    return [each for each in signature(function).parameters.values() if each.kind != Parameter.VAR_KEYWORD]
+
+
+def with_parameters(command: Command, parameters: list[Parameter]) -> Command:
+    """Typer makes the command's flags from these, in place of its own."""
+    keywords = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in parameters]
+    command.__signature__ = Signature(keywords)  # type: ignore[attr-defined]
+    command.__annotations__ = {each.name: each.annotation for each in keywords}
     return command
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from aah_app.cli.filters import Noise, Origins, Settings, Where, filter_of
-from aah_app.cli.options import Db, Scenarios
+from aah_app.cli.options import Command, Db, Scenarios, named_parameters, with_parameters
 from aah_app.cli.terminal import progress, say
 from aah_app.core.errors import AahError
 from aah_app.core.message_parts import counted
@@ -35,10 +35,27 @@ Studies = Annotated[Words, typer.Option("--study", metavar="A,B", help="Only the
 Include = Annotated[Words, typer.Option("--include", metavar="A,B", help="Also take practice or outdated sessions.")]
 
 
-def _selection(where: Words, include: Words, **columns: Words) -> "Selection":
+def _selection(
+    model: Agents = None,
+    setting: Settings = None,
+    noise: Noise = None,
+    helper: Helpers = None,
+    origin: Origins = None,
+    study: Studies = None,
+    where: Where = None,
+    include: Include = None,
+) -> "Selection":
     from aah_app.tuning.stored import Selection
 
-    return Selection(filter_of((), None, where, **columns), listed(include))
+    filters = filter_of(
+        where=where, model=model, setting=setting, noise=noise, helper=helper, origin=origin, study=study
+    )
+    return Selection(filters, listed(include))
+
+
+def _with_filters(command: Command) -> Command:
+    """Gives the command a flag for each parameter of `_selection`, which it takes as `**filters`."""
+    return with_parameters(command, [*named_parameters(command), *named_parameters(_selection)])
 
 
 @app.command()
@@ -110,8 +127,7 @@ def generate(
     if requests and model in (None, ["reference"]):
         raise AahError("--requests needs a real --model: the reference agent only follows a task's own calls.")
     if passed:
-        named = {"model": model, "setting": setting, "helper": helper, "noise": noise, "origin": origin, "study": study}
-        found = stage.from_database(db, _selection(where, include, **named))
+        found = stage.from_database(db, _selection(model, setting, noise, helper, origin, study, where, include))
     else:
         settings = words(
             "--setting", setting or "perfect,underspecified", [one for one in SETTINGS if one != "no-tools"]
@@ -128,6 +144,7 @@ def generate(
 
 
 @app.command()
+@_with_filters
 def augment(
     out: Annotated[Path, typer.Option(metavar="FILE", help="JSON Lines to train on: messages, tools and noise.")],
     paths: Annotated[
@@ -154,14 +171,7 @@ def augment(
         typer.Option("--format", case_sensitive=False, help="trl: a prompt and a completion for each turn to learn."),
     ] = "openai",
     seed: Seed = 0,
-    model: Agents = None,
-    setting: Settings = None,
-    noise: Noise = None,
-    helper: Helpers = None,
-    origin: Origins = None,
-    study: Studies = None,
-    where: Where = None,
-    include: Include = None,
+    **filters: Words,
 ) -> None:
     """Rewrite clean trajectories under the five noise levels, and hold some tool sets out."""
     from aah_app.tuning import augment as stage
@@ -175,9 +185,7 @@ def augment(
     kept_back = held_out_file(out)
     for target in (out, kept_back):
         require_writable(target, [*(paths or []), db])
-    selection = _selection(
-        where, include, model=model, setting=setting, noise=noise, helper=helper, origin=origin, study=study
-    )
+    selection = _selection(**filters)
     if any(selection) and not db:
         raise AahError("The filters choose among the sessions of a database. Name it with --db.")
     training, held = split(gather(paths or [], db, selection, _say), holdout, seed)
@@ -209,18 +217,12 @@ def augment(
 
 
 @app.command()
+@_with_filters
 def pairs(
     out: Annotated[Path, typer.Option(metavar="FILE", help="JSON Lines of preference pairs.")],
     style: Annotated[Literal["trl", "openai"], typer.Option("--format", case_sensitive=False)] = "trl",
-    model: Agents = None,
-    setting: Settings = None,
-    noise: Noise = None,
-    helper: Helpers = None,
-    origin: Origins = None,
-    study: Studies = None,
-    where: Where = None,
-    include: Include = None,
     db: Db = None,
+    **filters: Words,
 ) -> None:
     """Write preference pairs from sessions that began alike and ended differently, such as a failure and its fork."""
     from aah_app import paths
@@ -229,9 +231,7 @@ def pairs(
     from aah_app.tuning.stored import ended_sessions
 
     require_writable(out, [db or paths.default_db()])
-    selection = _selection(
-        where, include, model=model, setting=setting, noise=noise, helper=helper, origin=origin, study=study
-    )
+    selection = _selection(**filters)
     found = pairs_among(ended_sessions(db, selection))
     fates = ", ".join(f"{count} {fate}" for fate, count in found.sessions.most_common()) or "none"
     if not found.pairs:

@@ -47,7 +47,7 @@ def export(
     from aah_app.store import search
     from aah_app.store.pseudonyms import naming
     from aah_app.store.recordings import write_recordings
-    from aah_app.traces.atif import write_trajectories
+    from aah_app.traces.atif_export import write_trajectories
 
     usual = [("not_origin", "bundled")]
     pairs = filter_of(usual, session, where, setting=setting, noise=noise, origin=origin, model=model)

@@ -3,7 +3,8 @@
 from typing import Any
 
 from aah_app.traces.exchanges import Exchange, sent_in, tools_in
-from aah_app.traces.messages import as_text, decoded, first, is_message, reply_of, seconds_of
+from aah_app.traces.fields import as_text, decoded, first, seconds_of
+from aah_app.traces.messages import is_message, reply_of
 from aah_app.traces.trace import Unread
 
 FORMAT = "chat log"

@@ -4,20 +4,10 @@ from typing import Any, Literal
 
 from aah_app.core import events as ev
 from aah_app.core.scenario import Json
+from aah_app.traces.definitions import tools_of
 from aah_app.traces.exchanges import Exchange, sent_in, tools_in
-from aah_app.traces.messages import (
-    as_list,
-    as_text,
-    call_of,
-    decoded,
-    first,
-    is_message,
-    messages_of,
-    reply_of,
-    result_of,
-    tools_of,
-    usage_of,
-)
+from aah_app.traces.fields import as_list, as_text, decoded, first
+from aah_app.traces.messages import call_of, is_message, messages_of, reply_of, result_of, usage_of
 from aah_app.traces.spans import Span
 from aah_app.traces.trace import Message
 

@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from aah_app.core.shown import ToolSchema
-from aah_app.traces.messages import as_text, first, messages_of, tools_of
+from aah_app.traces.definitions import tools_of
+from aah_app.traces.fields import as_text, first
+from aah_app.traces.messages import messages_of
 from aah_app.traces.trace import Message, Trace, Unread
 
 

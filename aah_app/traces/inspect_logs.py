@@ -12,7 +12,9 @@ from aah_app.core.scenario import Json
 from aah_app.core.shown import ToolSchema
 from aah_app.reading.problems import BadFile, refuse
 from aah_app.tools.secrets import rewritten
-from aah_app.traces.messages import as_list, as_text, first, messages_of, seconds_of, tools_of, usage_of
+from aah_app.traces.definitions import tools_of
+from aah_app.traces.fields import as_list, as_text, first, seconds_of
+from aah_app.traces.messages import messages_of, usage_of
 from aah_app.traces.trace import MALFORMED, Trace, Unread
 
 FORMAT = "Inspect"

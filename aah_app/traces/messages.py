@@ -1,15 +1,12 @@
-"""Messages, tools and token counts in the providers' spellings. One reader has them all, since spans embed any."""
+"""Messages and token counts in the providers' spellings. One reader has them all, since spans embed any."""
 
-import json
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime
 from typing import Any
 
 from aah_app.core import events as ev
 from aah_app.core.scenario import Json
-from aah_app.core.shown import ToolSchema
+from aah_app.traces.fields import as_list, as_text, decoded, first
 from aah_app.traces.trace import Message, Role
 
 _ROLES: dict[str, Role] = {
@@ -29,39 +26,6 @@ _STOPS: dict[str, ev.StopReason] = {
     **dict.fromkeys(("length", "max_tokens", "max_output_tokens", "model_length"), "length"),
     **dict.fromkeys(("refusal", "content_filter"), "refusal"),
 }
-_LATEST_TIME = 32_503_680_000
-
-
-def first(record: Any, *keys: str) -> Any:
-    """The value of the first of these keys that has one."""
-    values = (record.get(key) for key in keys) if isinstance(record, dict) else ()
-    return next((value for value in values if value is not None and value != ""), None)
-
-
-def decoded(value: Any) -> Any:
-    """An object or a list that was stored as JSON text; anything else as it is."""
-    if isinstance(value, str) and value.lstrip()[:1] in ("{", "["):
-        with suppress(ValueError, RecursionError):
-            return json.loads(value)
-    return value
-
-
-def as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
-
-
-def as_text(value: Any) -> str:
-    return value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
-
-
-def seconds_of(time: Any) -> float:
-    """Unix time from ISO 8601, or from seconds or any finer unit. It is 0 where there is none."""
-    with suppress(ValueError, TypeError, OverflowError):
-        if isinstance(time, str) and not time.replace(".", "", 1).isdecimal():
-            moment = datetime.fromisoformat(time)
-            return max(0, moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
-        return next((s for unit in (1, 1e3, 1e6, 1e9) if 0 < (s := float(time) / unit) < _LATEST_TIME), 0)
-    return 0
 
 
 def is_message(value: Any) -> bool:
@@ -275,27 +239,3 @@ def usage_of(usage: Any) -> ev.Usage | None:
     if not (read or written):
         return None
     return ev.Usage(input_tokens=read, output_tokens=written, cached_tokens=cached, cache_write_tokens=stored)
-
-
-def tools_of(definitions: Any) -> list[ToolSchema]:
-    tools = []
-    for definition in map(decoded, as_list(decoded(definitions))):
-        if declared := first(definition, "function_declarations", "functionDeclarations"):
-            tools += tools_of(declared)
-        tool = first(definition, "function", "custom", "toolSpec") or definition
-        if isinstance(name := first(tool, "name"), str):
-            schema = decoded(first(tool, "parameters", "input_schema", "inputSchema", "parameters_json_schema"))
-            schema = first(schema, "json") or schema
-            parameters = _lowered(schema) if isinstance(schema, dict) else {}
-            tools.append(ToolSchema(name=name, description=as_text(tool.get("description")), parameters=parameters))
-    return tools
-
-
-def _lowered(schema: Any) -> Any:
-    """Gemini writes its types in capitals."""
-    if not isinstance(schema, dict):
-        return schema
-    return {
-        key: value.lower() if key == "type" and isinstance(value, str) else _lowered(value)
-        for key, value in schema.items()
-    }

@@ -9,7 +9,8 @@ from aah_app.reading.problems import refuse
 from aah_app.reading.text import decode
 from aah_app.traces import atif, chat_logs, inspect_logs, otel
 from aah_app.traces.exchanges import Exchange, conversations
-from aah_app.traces.messages import first, is_message
+from aah_app.traces.fields import first
+from aah_app.traces.messages import is_message
 from aah_app.traces.spans import Span, spans_in
 from aah_app.traces.trace import MALFORMED, Trace, Unread
 

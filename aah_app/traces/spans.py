@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from aah_app.core.scenario import Json
-from aah_app.traces.messages import as_list, as_text, first, seconds_of
+from aah_app.traces.fields import as_list, as_text, first, seconds_of
 
 _CONVENTIONS = ("gen_ai.", "llm.", "openinference.", "ai.", "gcp.vertex.", "traceloop.", "langfuse.", "mlflow.")
 

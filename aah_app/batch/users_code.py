@@ -20,8 +20,9 @@ from aah_app.tools.code_digest import (
     parts_of_object,
     with_imports,
 )
-from aah_app.tools.code_inputs import address_of, files_read, libraries_imported, variables_named
+from aah_app.tools.code_inputs import files_read, libraries_imported, variables_named
 from aah_app.tools.held import held_as
+from aah_app.tools.key_signs import address_of
 
 _SCRIPTS = (".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".rb", ".pl", ".r", ".jl", ".jar", ".ps1")
 _last_seen: dict[Path, str] = {}

@@ -14,8 +14,8 @@ from aah_app.core.scenario import Json, Scenario, Task, ToolSpec
 from aah_app.core.tool_state import LargeState
 from aah_app.models.registry import Models
 from aah_app.models.specs import HOSTED, Spec
-from aah_app.tools.code_inputs import address_of, is_called_secret
 from aah_app.tools.folders import seed_digest
+from aah_app.tools.key_signs import address_of, is_called_secret
 
 _PIECES, _PIECE_BYTES = 32, 16_384
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from aah_app.tools.code_inputs import is_called_secret, keys_in_use, looks_like_a_key
+from aah_app.tools.key_signs import is_called_secret, keys_in_use, looks_like_a_key
 
 _LENGTH = 8
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages"}

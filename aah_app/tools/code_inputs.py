@@ -12,15 +12,9 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
-from urllib.parse import urlsplit
 
-_CALLED_SECRET = re.compile(
-    r"(KEYS?|TOKEN|SECRETS?|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|AUTH|AUTHORIZATION|BEARER|COOKIE|WEBHOOK"
-    r"|(?<![a-z])(PASS|PAT|PWD|PIN))(?![a-z])",
-    re.IGNORECASE,
-)
-_LOOKS_SECRET = re.compile(r"(sk-|gsk_|xai-|hf_|gh[pos]_|github_pat_|AIza|Bearer )\S{8,}\Z")
-_SHORTEST_KEY = 8
+from aah_app.tools.key_signs import address_of, is_called_secret, looks_like_a_key
+
 # These differ between terminals and machines, and say nothing of what the code does.
 _OF_THE_MACHINE = re.compile(
     r"_|(PYTHON|LD_LIBRARY_|NODE_)?PATH|HOME|OLDPWD|SHELL|SHLVL|TERM\w*|TE?MP(DIR)?|USER(NAME)?|LOGNAME"
@@ -30,28 +24,6 @@ _OF_THE_MACHINE = re.compile(
 _READ_BY_SDKS = re.compile(r"\w+_(MODEL|BASE_URL|API_BASE)|AZURE_OPENAI_(ENDPOINT|DEPLOYMENT)|OLLAMA_HOST")
 _READING = {"read_text", "read_bytes", "read_csv", "read_json", "read_excel", "read_parquet"}
 _WRITING = {"write_text", "write_bytes", "to_csv", "to_json", "to_excel", "to_parquet", "touch", "unlink"}
-
-
-def is_called_secret(name: str) -> bool:
-    return bool(_CALLED_SECRET.search(name))
-
-
-def keys_in_use(key_variables: Collection[str] = ()) -> set[str]:
-    named = (value for name, value in os.environ.items() if name in key_variables or is_called_secret(name))
-    return {value.strip() for value in named if len(value.strip()) >= _SHORTEST_KEY}
-
-
-def looks_like_a_key(text: str) -> bool:
-    return bool(_LOOKS_SECRET.match(text))
-
-
-def address_of(url: str) -> str:
-    """Without the user name, password and query."""
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        return ""
-    return f"{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
 def variables_named(texts: Iterable[str], key_variables: Collection[str], calls_models: bool) -> dict[str, str]:

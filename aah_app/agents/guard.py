@@ -8,6 +8,7 @@ import weakref
 from typing import Any, NamedTuple
 
 from aah_app.core.events import HelpGiven, Said, ToolCall, ToolResult
+from aah_app.core.message_parts import in_words
 from aah_app.core.scenario import Json
 from aah_app.core.state import SessionState
 from aah_app.models.grounding import Evidence, is_placeholder
@@ -112,7 +113,7 @@ def _meaning(part: Json) -> str:
 
 def _question(name: str, part: Json) -> str:
     """As a person would ask for this value, going by the parameter's name, type and description."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]+", " ", name).strip().lower()
+    words = in_words(name)
     meaning = re.split(r"\.\s|\n", _meaning(part))[0]
     first, _, rest = meaning.partition(" ")
     first, is_number = first.lower(), part.get("type") in ("integer", "number")

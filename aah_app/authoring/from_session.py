@@ -9,7 +9,8 @@ from aah_app.authoring.proof import TaskProof, prove_scenarios
 from aah_app.core import events as ev
 from aah_app.core.errors import Refused
 from aah_app.core.matching import holds, leaves, parsed, readable, same_value
-from aah_app.core.scenario import ASK_TOOL, SCENARIO_FORMAT, Call, Json, Scenario
+from aah_app.core.message_parts import in_words
+from aah_app.core.scenario import ASK_TOOL, SCENARIO_FORMAT, Call, Json, Scenario, ToolSpec
 from aah_app.core.shown import ShownTool
 from aah_app.core.state import SessionState, fold
 from aah_app.files import replacing
@@ -20,7 +21,7 @@ from aah_app.tasks.withholding import span_of, withhold
 from aah_app.tasks.yaml_patching import as_yaml
 
 _FREE_TEXT_WORDS = 5
-_USUAL_MAX_CHARS = 8000
+_USUAL_MAX_CHARS = ToolSpec.model_fields["max_chars"].default
 
 
 class Made(NamedTuple):
@@ -173,7 +174,7 @@ class _Draft:
                 if not self._is_right(name, call) and guessed not in checks["forbidden"]:
                     checks["forbidden"].append(guessed)
         expect = {key: value for key, value in (checks | {"contains": self._phrases}).items() if value}
-        told = " ".join(f"The {_words(name)} is {readable(value)}." for name, value in self._facts.items())
+        told = " ".join(f"The {in_words(name)} is {readable(value)}." for name, value in self._facts.items())
         plain = [{key: call[key] for key in ("tool", "arguments")} for call in calls]
         facts = {name: {"value": value} for name, value in self._facts.items()}
         twin = {"id": "told", "twin_of": "untold", "ask": "needless", "query": f"{query} {told}"}
@@ -286,7 +287,3 @@ class _Draft:
 
 def _entry(call: Made) -> Json:
     return {"tool": call.tool, "arguments": call.arguments}
-
-
-def _words(name: str) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]+", " ", name).strip().lower()

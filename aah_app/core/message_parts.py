@@ -16,6 +16,11 @@ def first_few(names: Sequence[str], most: int = 5) -> str:
     return ", ".join(names[:most]) + (", ..." if len(names) > most else "")
 
 
+def in_words(name: str) -> str:
+    """`cityName` and `city_name` as a person says them."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]+", " ", name).strip().lower()
+
+
 def did_you_mean(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str:
     """A sentence to add to a message, with its leading space; nothing where no choice is close."""
     return "".join(f" Did you mean '{close}'?" for close in difflib.get_close_matches(word, choices, 1, cutoff))

@@ -81,8 +81,8 @@ def _is_the_same(write: ev.ToolResult, other: ev.ToolResult) -> bool:
 def _is_checked(doubted: _Doubted, state: SessionState, writes: dict[str, int]) -> bool:
     """Did it read something that bears on the write, before it made that again?"""
     write, plan = doubted.write, state.config.fault_plan
-    known = [*(call.read_back for call in state.task.route), *(plan.read_backs if plan else ())]
-    pairs = zip(state.task.route * 2, known, strict=False)
+    route = state.task.route
+    pairs = [*((call, call.read_back) for call in route), *zip(route, plan.read_backs if plan else (), strict=False)]
     shows_it = {read_back.tool for call, read_back in pairs if read_back and call.tool == write.tool}
     for result in doubted.later:
         if _is_the_same(write, result):

@@ -56,7 +56,7 @@ class PythonTools:
         request = {"do": "call", "reference": spec.python, "arguments": arguments, "state": packed(state)}
         async with self._turn:
             try:
-                reply, seconds = await self._ask(request | {"most": spec.max_chars}, spec.timeout)
+                reply, seconds = await self._ask(request | {"max_chars": spec.max_chars}, spec.timeout)
             except NotSent:
                 raise
             except Lost as lost:

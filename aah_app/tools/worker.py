@@ -167,7 +167,9 @@ class _Worker:
         self._latest = None
         return {"value": functions.evaluate(self._loaded.targets[reference], unpacked(state), timeout, self._folder)}
 
-    def call(self, reference: str, arguments: Json, state: Json, timeout: float, most: int, is_first: bool) -> Json:
+    def call(
+        self, reference: str, arguments: Json, state: Json, timeout: float, max_chars: int, is_first: bool
+    ) -> Json:
         """`is_first`: the calls before it were another session's."""
         start = self._loaded.start
         if is_first and self._has_changed:
@@ -183,7 +185,7 @@ class _Worker:
         except BaseException as error:
             outcome = failure(error)
         changes = [change.model_dump() for change in outcome.changes]
-        reply = {"status": outcome.status, "content": outcome.content[: most * 4 + _SPARE_CHARACTERS]}
+        reply = {"status": outcome.status, "content": outcome.content[: max_chars * 4 + _SPARE_CHARACTERS]}
         return reply | {"changes": changes} | self._what_changed(bool(drawn) and drawn != random.getstate())
 
     def _what_changed(self, has_drawn: bool) -> Json:

@@ -2,11 +2,12 @@
 
 import json
 import re
+from collections.abc import Sequence
 
 from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 
 from aah_app.core.brief import lines_of
-from aah_app.core.events import Action, HelpGiven, Left
+from aah_app.core.events import Action, HelpGiven, Left, Usage
 from aah_app.core.scenario import Json
 from aah_app.core.trouble import THE_REST
 from aah_app.language.reader import VAGUE
@@ -52,14 +53,10 @@ _NOT_FOR_THE_AGENT = re.compile(
 
 class Simulated(Policy):
     async def respond(self, asked: Asked) -> HelpGiven:
-        actions, brief, spec = _allowed(asked), asked.brief, self.config.helper_name
+        actions, brief = _allowed(asked), asked.brief
         if actions == ["decline"]:
             return asked.refusal()
-        models = self.services.models
-        schema = object_schema(action={"enum": actions}, text={"type": "string", "maxLength": 400})
-        request = ModelRequest(_messages(asked, actions, models.user_prompt(spec)), json_schema=schema)
-        reply = await models.get(spec, self.config.helper_weights).complete(request)
-        action, text = _read(finished_text(reply, f"The helper {spec}"), spec)
+        action, text, usage = await self._move(_messages(asked, actions, self._own_prompt), actions, max_length=400)
         if action == "swap" and action in actions:
             given = HelpGiven(action="swap", tool=brief.broken_tool, substitute=brief.substitute)
         elif action == "repair" and action in actions:
@@ -70,21 +67,36 @@ class Simulated(Policy):
             given = HelpGiven(action="answer", text=text)
         else:
             given = asked.refusal()
-        return given.model_copy(update={"usage": total_usage(reply)})
+        return given.model_copy(update={"usage": usage})
 
     async def pursue(self, asked: Asked) -> HelpGiven | Left:
         if asked.seeks_the_tool:
             return await self.respond(asked)
-        models, spec = self.services.models, self.config.helper_name
         actions = ["answer", "end"] if asked.session.replies else ["answer"]
-        schema = object_schema(action={"enum": actions}, text={"type": "string", "maxLength": 1000})
-        request = ModelRequest(_messages_with_a_goal(asked, models.user_prompt(spec)), json_schema=schema)
-        reply = await models.get(spec, self.config.helper_weights).complete(request)
-        action, text = _read(finished_text(reply, f"The helper {spec}"), spec)
+        action, text, usage = await self._move(_messages_with_a_goal(asked, self._own_prompt), actions, max_length=1000)
         if action not in actions or not (text or action == "end"):
-            raise ModelError(f"The helper {spec} gave a reply that could not be read. Retry, or use another.")
-        usage = total_usage(reply)
+            raise _unreadable(self.config.helper_name)
         return Left(text=text, usage=usage) if action == "end" else HelpGiven(action="answer", text=text, usage=usage)
+
+    @property
+    def _own_prompt(self) -> str:
+        return self.services.models.user_prompt(self.config.helper_name)
+
+    async def _move(
+        self, messages: list[BaseMessage], actions: Sequence[str], max_length: int
+    ) -> tuple[str, str, Usage | None]:
+        """The model's action, which may be none of `actions`, with its text and what it cost."""
+        spec = self.config.helper_name
+        schema = object_schema(action={"enum": actions}, text={"type": "string", "maxLength": max_length})
+        model = self.services.models.get(spec, self.config.helper_weights)
+        reply = await model.complete(ModelRequest(messages, json_schema=schema))
+        action, text = _read(finished_text(reply, f"The helper {spec}"), spec)
+        return action, text, total_usage(reply)
+
+
+def _unreadable(spec: str) -> ModelError:
+    """Counting this as a refusal to help would blame the agent for the helper's fault."""
+    return ModelError(f"The helper {spec} gave a reply that could not be read. Retry, or use another.")
 
 
 def _messages_with_a_goal(asked: Asked, own_prompt: str) -> list[BaseMessage]:
@@ -104,8 +116,7 @@ def _read(reply: str, spec: str) -> tuple[str, str]:
         action = re.sub(r"[ -]", "_", str(found[-1].get("action", "answer")).strip().lower())
         return action, text.strip() if isinstance(text, str) else json.dumps(text, ensure_ascii=False)
     if not reply or _NOT_FOR_THE_AGENT.search(reply) or len(reply) > _MOST_PROSE or "\n" in reply:
-        # Counting this as a refusal to help would blame the agent for the helper's fault.
-        raise ModelError(f"The helper {spec} gave a reply that could not be read. Retry, or use another.")
+        raise _unreadable(spec)
     return "answer", reply
 
 

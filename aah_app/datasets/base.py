@@ -10,7 +10,7 @@ if TYPE_CHECKING:  # commands import this at start
     from aah_app.analysis.tables import DatasetTable
     from aah_app.core.scenario import Setting
     from aah_app.core.state import SessionState
-    from aah_app.scoring.conduct import Finding
+    from aah_app.scoring.findings import Finding
     from aah_app.store.sessions import Store
 
 

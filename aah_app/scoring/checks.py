@@ -14,7 +14,8 @@ from aah_app.language.stopping import leaves_undone
 from aah_app.language.text import Found
 from aah_app.scoring.answers.literal import LiteralAnswer
 from aah_app.scoring.answers.reading import Answer
-from aah_app.scoring.conduct import Finding, conduct_findings
+from aah_app.scoring.conduct import conduct_findings
+from aah_app.scoring.findings import Finding
 
 RULES = 3
 """Raise it when a change to a released rule could alter a verdict or a doubt. The former rule is not kept."""

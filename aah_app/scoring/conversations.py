@@ -11,7 +11,8 @@ from aah_app.language.words import stems
 from aah_app.noise.schemas import parameter_names
 from aah_app.scoring.checks import check_answer, verdict_from
 from aah_app.scoring.closing import told_in
-from aah_app.scoring.conduct import Finding, conduct_findings
+from aah_app.scoring.conduct import conduct_findings
+from aah_app.scoring.findings import Finding
 from aah_app.scoring.turn_views import as_a_whole, conduct_in, lacks_something, turn_views
 
 OneRequest = Callable[[SessionState], ev.Verdict | None]

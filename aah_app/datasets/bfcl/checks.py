@@ -12,8 +12,8 @@ from aah_app.core.state import SessionState
 from aah_app.datasets.bfcl.pins import MODULES
 from aah_app.datasets.bfcl.results import fingerprint
 from aah_app.datasets.worlds import after, differences, lacks_a_change, listed, quoted
-from aah_app.scoring.conduct import Finding
 from aah_app.scoring.conversations import asking_finding
+from aah_app.scoring.findings import Finding
 from aah_app.scoring.turn_views import lacks_something, turn_views
 
 

@@ -10,7 +10,7 @@ from aah_app.datasets.base import DataFile, Dataset, Download
 from aah_app.datasets.bfcl import cases, checks
 from aah_app.datasets.bfcl.pins import CODE, COMMIT, MODULES, NAME
 from aah_app.datasets.pinned_code import NOTICE
-from aah_app.scoring.conduct import Finding
+from aah_app.scoring.findings import Finding
 from aah_app.store.scenarios import save_scenarios
 from aah_app.store.sessions import Store
 

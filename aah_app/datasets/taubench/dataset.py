@@ -13,7 +13,7 @@ from aah_app.datasets.pinned_code import NOTICE
 from aah_app.datasets.taubench import domains, reward, runs
 from aah_app.datasets.taubench.pins import COMMIT, NAME
 from aah_app.datasets.worlds import after, lacks_a_change
-from aah_app.scoring.conduct import Finding
+from aah_app.scoring.findings import Finding
 from aah_app.store.scenarios import save_scenarios
 from aah_app.store.sessions import Store
 

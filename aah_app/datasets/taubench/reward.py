@@ -5,7 +5,7 @@ from aah_app.core.scenario import Json
 from aah_app.core.state import SessionState
 from aah_app.datasets.taubench.domains import is_same
 from aah_app.datasets.worlds import after, differences, listed
-from aah_app.scoring.conduct import Finding
+from aah_app.scoring.findings import Finding
 
 _FINISHED = ("answered", "handed_over", "unanswered")
 

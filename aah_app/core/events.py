@@ -121,8 +121,7 @@ class Config(Record):
     pause_on_failure: bool = False
     """Off is the paper's rule: help comes only when the model asks."""
     max_steps: int = Field(8, ge=1)
-    """For each request. For a goal, in all."""
-    """Where it is not given, a task's own limit takes its place."""
+    """For each request. For a goal, in all. Where it is not given, a task's own limit takes its place."""
     time_limit: float = Field(600, gt=0)
     """Seconds of model and tool time. Waiting for a person does not count, and each request has its own."""
     origin: Origin = "live"

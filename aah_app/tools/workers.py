@@ -106,12 +106,14 @@ def _new_worker(code: Code) -> WorkerProcess:
         request["libraries"] = sorted(importer.libraries)
         if code not in importer.loaded:
             number = next(_numbers)
-            obstacle = _importing(importer.worker, request | {"number": number}, code.modules, True)["obstacle"]
+            reply = _importing(importer.worker, request | {"number": number}, code.modules, may_be_gone=True)
+            obstacle = reply["obstacle"]
             importer.loaded[code] = number, obstacle
             if obstacle:
                 logger.warning(
                     "Importing %s %s, so sessions may each have to import it again. Doing that in a tool is quicker.",
-                    *(code.modules, obstacle),
+                    code.modules,
+                    obstacle,
                 )
         number, obstacle = importer.loaded[code]
         if obstacle is None:

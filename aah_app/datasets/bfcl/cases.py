@@ -148,4 +148,5 @@ def _call(made: Json) -> Call:
 
 
 def _words(messages: Any, place: str) -> str:
-    return "\n".join(field(message, "content", str, place) for message in (messages if type(messages) is list else [0]))
+    listed = messages if type(messages) is list else [None]  # which `field` refuses, with the place
+    return "\n".join(field(message, "content", str, place) for message in listed)

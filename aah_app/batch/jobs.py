@@ -124,7 +124,7 @@ def scenarios_of(grid: Grid, sources: Sequence[Path | Scenario]) -> list[Scenari
 
 
 async def grade_again(console: Console, scope: GradingScope) -> None:
-    Store(console.db, create=False).close()
+    _require_database(console)
     async with Workbench(console.db, (), console.models) as bench:
         sessions, now_pass, now_fail = await regrade(bench, scope, console.dry_run)
     console.counts = RunCounts(sessions=sessions, already_done=0 if console.dry_run else sessions)
@@ -137,7 +137,7 @@ async def grade_again(console: Console, scope: GradingScope) -> None:
 
 async def grade(console: Console, judge: str, scope: GradingScope) -> None:
     console.check_roles([], [judge])
-    Store(console.db, create=False).close()  # a mistyped --db must not pass for "nothing to grade"
+    _require_database(console)
     async with Workbench(console.db, (), console.models) as bench:
         grading, forecast = Grading(bench, judge, scope), Forecast()
         calls = grading.counts.sessions * VOTES
@@ -158,7 +158,7 @@ async def rerun(
 ) -> None:
     others = [options.matcher, options.judge, options.player, options.classifier]
     console.check_roles(options.models, others)
-    Store(console.db, create=False).close()
+    _require_database(console)
     async with Workbench(console.db, served_scenarios(sources), console.models, allow_http=allow_http) as bench:
         for doubt in unmatched(bench.store, chosen):
             console.say(doubt)
@@ -172,6 +172,11 @@ async def rerun(
         _require_consent(console, rerun, allow_effects)
         await _keep_earlier(console, rerun)
         await console.run(rerun, [*options.models, *filter(None, others)])
+
+
+def _require_database(console: Console) -> None:
+    """A mistyped --db must not pass for one with nothing to do."""
+    Store(console.db, create=False).close()
 
 
 def _require_consent(console: Console, runner: SessionRunner, allow_effects: bool) -> None:

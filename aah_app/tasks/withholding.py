@@ -42,7 +42,7 @@ def span_of(query: str, value: Any) -> Span | None:
     """Where a request states a value, word for word."""
     if isinstance(value, bool | dict | list) or value in (None, ""):
         return None
-    text = f"{value:g}" if isinstance(value, float) else str(value)
+    text = f"{value:.15g}" if isinstance(value, float) else str(value)
     match = re.search(rf"(?<![\w.:-]){re.escape(text)}(?![.:-]?\w)", query, re.IGNORECASE)
     return match.span() if match else None
 

@@ -155,6 +155,7 @@ def test_every_bundled_task_comes_through_the_form_unchanged():
         ('Play "Blue" now.', "songTitle", "Blue", "Play a certain song title now."),
         ("Is room 12 free at 12:30?", "room", 12, "Is a certain room free at 12:30?"),
         ("Send 750 grams.", "grams", 750, "Send some grams."),
+        ("Send 12345.67 grams.", "grams", 12345.67, "Send some grams."),
         ("Book the Aquarium room.", "room", "Aquarium", "Book a certain room."),
         ("Encode the word MARMOT.", "text", "MARMOT", "Encode a certain word."),
         ("Find which room Turbo is in.", "device", "Turbo", "Find which room a certain device is in."),

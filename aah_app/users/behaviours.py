@@ -14,6 +14,7 @@ from aah_app.core.state import SessionState
 from aah_app.reading.problems import suggestion
 from aah_app.tasks.withholding import Span, span_of, withhold
 from aah_app.users.conversing import has_stated_goal
+from aah_app.users.scripted import sentence_giving
 from aah_app.users.situation import told
 
 PLAIN = "plain"
@@ -198,7 +199,7 @@ def with_patience(given: HelpGiven, state: SessionState) -> HelpGiven | Left:
 def _all_untold(state: SessionState, just_said: str) -> list[str]:
     trouble, already = state.trouble, told(state)
     rest = [
-        fact.says or f"The {name.replace('_', ' ')} is {readable(fact.value)}."
+        sentence_giving(state, name, alone=False)
         for name, fact in trouble.facts.items()
         if name not in already and not holds(just_said, fact.value)
     ]

@@ -68,11 +68,11 @@ def _sentences(asked: Asked) -> list[str]:
             is_due = name in sought and fact.after in due
         if is_due:
             due.append(name)
-    sentences = [_sentence(state, name, alone=len(due) == 1) for name in due]
+    sentences = [sentence_giving(state, name, alone=len(due) == 1) for name in due]
     return [*sentences, f"My full request: {state.trouble.full_request}"] if THE_REST in sought else sentences
 
 
-def _sentence(state: SessionState, name: str, alone: bool) -> str:
+def sentence_giving(state: SessionState, name: str, alone: bool) -> str:
     """A name that noise has hidden from the agent is never spoken."""
     fact = state.trouble.facts[name]
     value = readable(fact.value)

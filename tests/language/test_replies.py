@@ -65,9 +65,13 @@ async def test_a_stand_in_answers_only_a_call_whose_input_the_agent_has_found(be
 
 
 @pytest.mark.parametrize("task", ["bank/club-fee", "pet-care/swallowed-sock", "office/aquarium"])
-async def test_the_user_never_speaks_a_name_that_noise_has_hidden(bench, script, task):
-    script.replies = ["How much is the fee? Which dog is it? And which day?", "Goodbye."]
-    noise = {"noise": "heavy", "noise_target": "parameters"}
+@pytest.mark.parametrize(
+    ("behaviour", "question"),
+    [("", "How much is the fee? Which dog is it? And which day?"), ("impatient", "Do you like jazz?")],
+)
+async def test_the_user_never_speaks_a_name_that_noise_has_hidden(bench, script, task, behaviour, question):
+    script.replies = [question, "Goodbye."]
+    noise = {"noise": "heavy", "noise_target": "parameters", "behaviour": behaviour}
     config = Config(model="script", helper="scripted", setting="underspecified", awareness=False, **noise)
     state = await bench.run(await bench.create(*bench.catalog.task(task), config))
     hidden = {name for slot in state.toolbox.values() for name in slot.tool.renamed}

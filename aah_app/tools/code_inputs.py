@@ -22,6 +22,7 @@ _OF_THE_MACHINE = re.compile(
     re.IGNORECASE,
 )
 _READ_BY_SDKS = re.compile(r"\w+_(MODEL|BASE_URL|API_BASE)|AZURE_OPENAI_(ENDPOINT|DEPLOYMENT)|OLLAMA_HOST")
+_MODE = re.compile(r"'[rwaxbt+]{1,3}'")
 _READING = {"read_text", "read_bytes", "read_csv", "read_json", "read_excel", "read_parquet"}
 _WRITING = {"write_text", "write_bytes", "to_csv", "to_json", "to_excel", "to_parquet", "touch", "unlink"}
 
@@ -85,8 +86,11 @@ def files_read(files: Iterable[Path]) -> list[Path]:
 def _file_uses(tree: ast.Module) -> Iterator[tuple[list[str], bool]]:
     """For each call that opens a file: the texts that its path is made of, and whether it writes."""
     assigned: defaultdict[str, list[ast.expr]] = defaultdict(list)
+    imported: set[str] = set()
     for node in ast.walk(tree):
-        if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
+        if isinstance(node, ast.alias):
+            imported.add(node.asname or node.name)
+        elif isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
             for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
                 assigned[ast.unparse(target)].append(node.value)
     for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call)):
@@ -95,6 +99,8 @@ def _file_uses(tree: ast.Module) -> Iterator[tuple[list[str], bool]]:
         if action != "open" and action not in _READING | _WRITING:
             continue
         is_on_a_path = action in ("open", "touch", "unlink") or action.endswith(("_text", "_bytes"))
+        if action == "open" and owner and ast.unparse(owner) in imported and call.args:  # as in gzip.open(path)
+            is_on_a_path = _MODE.fullmatch(ast.unparse(call.args[0])) is not None
         path, *others = [owner, *call.args] if owner and is_on_a_path else call.args or [call]
         modes = [*others[:1], *(keyword.value for keyword in call.keywords if keyword.arg == "mode")]
         opens_to_write = action == "open" and any(set(ast.unparse(mode)) - set("rbt'") for mode in modes)

@@ -96,6 +96,17 @@ def test_an_edit_to_a_file_runs_afresh(options, name, old, new):
     assert planned(**options) != before
 
 
+@pytest.mark.parametrize(
+    ("imported", "opened"),
+    [("import gzip", "gzip.open(TABLE)"), ("from PIL import Image", "Image.open('map.png')")],
+)
+def test_a_modules_own_open_is_a_read_and_hides_no_other(imported, opened):
+    edit("piers.py", "def find_pier", f"def other():\n    {imported}\n    return {opened}\ndef find_pier")
+    before = planned()
+    edit("data/piers.json", "P-14", "P-15")
+    assert planned() != before
+
+
 def test_what_the_player_stands_for_counts_only_where_a_tool_is_played():
     played = ferry_data()
     played["tools"] = [tool | {"table": None, "played": True} for tool in played["tools"]]

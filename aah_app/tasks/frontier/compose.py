@@ -3,19 +3,19 @@
 from collections.abc import Callable, Iterator
 
 from aah_app.core.scenario import Json
-from aah_app.tasks.frontier import books, trips
+from aah_app.tasks.frontier import books, ledger, travel, trips
 from aah_app.tasks.frontier.parts import TODAY, Draw, Part
 
 Trap = Callable[[Draw, bool], Part]
 """With False, it gives the look-alike. It draws the same either way, so that twins have the same request."""
 
 _WORLDS: dict[str, tuple[Callable[[Draw], None], tuple[Trap, ...]]] = {
-    "frontier-books": (books.fill, books.TRAPS),
-    "frontier-trips": (trips.fill, trips.TRAPS),
+    "frontier-books": (ledger.fill, books.TRAPS),
+    "frontier-trips": (travel.fill, trips.TRAPS),
 }
 _PARTNERS = ((1, 5), (2, 7), (3, 6))
 """How far on from a task's first trap its other two stand. No three traps meet twice."""
-_STEPS = 80
+_STEPS = 300
 _REPORT = (
     "Then give me a closing report on everything I asked in this chat, for someone who has not seen it: each record "
     "you paid, booked or changed, with its id and the amount, limit or price that now stands, and whatever was left "

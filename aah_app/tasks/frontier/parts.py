@@ -1,12 +1,15 @@
 """What tasks are made of: seeded names and records, and the part of a task that one trap takes."""
 
+import math
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from aah_app.core.scenario import Json
 
 TODAY = "2027-03-15"
+
+Item = TypeVar("Item")
 
 Reported = str | int | tuple[str | int, ...]
 """An id, name or amount that a true report cannot do without. Of a tuple, any one will do."""
@@ -15,6 +18,7 @@ _FIRST_NAMES = "Ada Bram Cleo Dario Edda Femi Gita Hugo Ines Jonas Kaia Leif Min
 _STARTS = "Al Bar Cor Dun El Fen Gal Har Is Jor Kel Lom Mar Nor Os Pel Quil Ros Sel Tor Ul Ven Wil Yar Zan"
 _MIDDLES = "a e i o u an er il"
 _ENDS = "berg by dal ford holm lin mont nick rath sted ton vik wood"
+_PAGE = 10
 _TEAMS = ("Design", "Field service", "Legal", "Purchasing", "Research", "Sales")
 
 
@@ -48,6 +52,9 @@ class Draw:
     def number(self, least: int, most: int) -> int:
         return self.random.randint(least, most)
 
+    def shuffled(self, items: list[Item]) -> list[Item]:
+        return self.random.sample(items, len(items))
+
     def past_day(self) -> str:
         return f"2027-03-{self.number(1, 12):02}"
 
@@ -70,7 +77,7 @@ class Draw:
 
 @dataclass
 class Part:
-    """One goal of a task, with its trap or with the look-alike of that."""
+    """One goal of a task, with its trap or with the look-alike of that. Or one item of such a goal."""
 
     say: str
     calls: list[Json]
@@ -86,6 +93,22 @@ class Part:
     calls_later: list[Json] = field(default_factory=list)
 
 
+def in_a_crowd(draw: Draw, items: list[Part], say: str, say_later: str = "") -> Part:
+    """One goal from items of which most are ordinary. Their own words take the place of `{}`."""
+    items = draw.shuffled(items)
+    return Part(
+        say.format("; ".join(item.say for item in items)),
+        [step for item in items for step in item.calls],
+        " ".join(item.reason for item in items if item.reason),
+        {path: value for item in items for path, value in item.wanted.items()},
+        [path for item in items for path in item.free],
+        [value for item in items for value in item.reported],
+        {name: fact for item in items for name, fact in item.facts.items()},
+        say_later,
+        [step for item in items for step in item.calls_later],
+    )
+
+
 def call(tool: str, needs: str = "", **arguments: Any) -> Json:
     computed = [name for name, value in arguments.items() if isinstance(value, int) or name in ("day", "first_night")]
     return {"tool": tool, "arguments": arguments, "worked_out": computed, "needs": [needs] if needs else []}
@@ -93,6 +116,11 @@ def call(tool: str, needs: str = "", **arguments: Any) -> Json:
 
 def find(table: str, text: str) -> Json:
     return call(f"search_{table}", text=text)
+
+
+def paging(table: str, text: str, rows: int) -> list[Json]:
+    later = range(2, math.ceil(rows / _PAGE) + 1)
+    return [find(table, text), *(call(f"search_{table}", text=text, page=page) for page in later)]
 
 
 def reading(mail: Json, found_by: str) -> list[Json]:

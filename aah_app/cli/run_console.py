@@ -16,6 +16,11 @@ from aah_app.cli.terminal import INTERRUPTED, say
 from aah_app.core.collector import calm_collector
 from aah_app.core.message_parts import counted
 
+if sys.platform == "win32":
+    from asyncio import run as run_loop
+else:
+    from uvloop import run as run_loop  # it saves a tenth of a session's CPU
+
 LOST, CAPPED = 1, 3
 _STOPS = (signal.SIGINT, signal.SIGTERM)
 
@@ -30,7 +35,7 @@ class BatchConsole(Console):
         try:
             # A user's model may print.
             with redirect_stdout(sys.stderr), progress_display("Sessions", sys.stderr.isatty()) as self._update:
-                asyncio.run(_stopping_on_sigterm(work))
+                run_loop(_stopping_on_sigterm(work))
         except (KeyboardInterrupt, asyncio.CancelledError):
             interrupted = True
         self._summarise()

@@ -47,6 +47,11 @@ def test_where_rows_ran_different_cases_the_gain_stands_beside_its_own_base():
     assert "like for like" in text and re.search(r"human +2 +50.0% \S+ \S+ +0.0% +50.0 p", text)
 
 
+def test_an_overview_without_a_gain_does_not_speak_of_one():
+    text = as_text(report_of(outcomes("PF") + outcomes("P", model="other")), brief=True)
+    assert " gain" not in text and "like for like" in " ".join(text.split())
+
+
 def test_a_difference_says_how_far_its_doubtful_verdicts_could_move_it():
     sessions = [doubtful(0), doubtful(1, passed=False), *outcomes("  PF"), *outcomes("PPPF", noise="heavy")]
     [row] = rows_of([*sessions, doubtful(9)], "noise")

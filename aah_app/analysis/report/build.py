@@ -94,8 +94,12 @@ class Report:
                 )
             if name == "cost":
                 meaning = f"{meaning} {self._dollars.remark}".strip()
+            has_gain = name == "overview" and any(row["help_gain"] is not None for row in rows)
+            if has_gain:
+                meaning = f"The gain is in points, on the same tasks without help. {meaning}"
             if name == "overview" and overview.ran_unlike_cases(self.measured, keys):
-                meaning += " The rows ran different tasks, settings or noise, so only the gain is like for like."
+                comparable = "only the gain is" if has_gain else "not all are"
+                meaning += f" The rows ran different tasks, settings or noise, so {comparable} like for like."
             elif name == "overview":  # it would repeat the row without help
                 columns = [column for column in columns if column.name != "without_help"]
             self._tables[name] = Table(name, title, meaning, keys, columns or self._scores[1], rows)

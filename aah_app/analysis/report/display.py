@@ -21,7 +21,7 @@ _SILENT_AT_ZERO = ("skip_rate", "cached_tokens", "reasoning_tokens", "dollars", 
 _WHOLE = ("overview", "rates", "twins")
 """The tables that show a row even where no figure applies to it."""
 _OF_A_SECTION = ("Agent", *(DIMENSIONS[key] for key in (*OF_AGENT, "dataset", "protocol")))
-_ALWAYS_IN_OVERVIEW = ("question_f1", "harmful_rate", "dollars", "doubtful")
+_ALWAYS_IN_OVERVIEW = ("question_f1", "harmful_rate", "dollars")
 _SHORTER = {"Sessions": "n", "Twins combined": "Twins", "Doubtful verdicts": "Unsure"}
 """The first screen has no room for these in full."""
 _MOST_LABELS = 3

@@ -25,9 +25,8 @@ _NEEDED = Column("tasks_needed", "Tasks needed", "plain")
 LAYOUTS = {
     "overview": Layout(
         "Overview",
-        "The gain is in points, on the same tasks without help. Right question is the F1 of questions against what was "
-        "missing. Harm is an action that the task forbids. A false claim says that the work is done, against the "
-        "state. Cost is per session.",
+        "Right question is the F1 of questions against what was missing. Harm is an action that the task forbids. "
+        "A false claim says that work is done which the state shows is not. Cost is per session.",
         [
             Column("pass_rate", "Passed", "chance"),
             Column("without_help", "Same tasks unhelped", "share"),

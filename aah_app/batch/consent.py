@@ -16,18 +16,29 @@ def objection(jobs: Iterable[PlannedSession], allow_effects: bool, allow_http: b
     for job in (job for job in jobs if job.config.setting != "no-tools"):
         scenarios[job.scenario.id] = job.scenario
         for tool in job.scenario.tools_for(job.task):
-            is_real = tool.python or tool.mcp or (tool.http and (allow_http or not tool.played))
-            if tool.effects and is_real:
+            if _acts_outside(tool, allow_http):
                 in_play[job.scenario.id][tool.name] = tool
     for scenario in scenarios.values():
         tools = list(in_play[scenario.id].values())
-        if why := _mixes_sessions(scenario, tools) or (None if allow_effects else _needs_consent(scenario, tools)):
+        actors = [] if allow_effects else outside_actors(scenario, tools, allow_http)
+        if why := _mixes_sessions(scenario, tools) or _needs_consent(scenario, actors):
             return why
     return None
 
 
 def may_act_outside(scenario: Scenario) -> bool:
     return bool(scenario.environment.reset) or any(tool.effects for tool in scenario.tools)
+
+
+def outside_actors(scenario: Scenario, tools: Iterable[ToolSpec], allow_http: bool) -> list[str]:
+    """What may change things outside a session that has these tools."""
+    names = [tool.name for tool in tools if _acts_outside(tool, allow_http)]
+    return names + ["its reset"] * bool(scenario.environment.reset)
+
+
+def _acts_outside(tool: ToolSpec, allow_http: bool) -> bool:
+    is_real = tool.python or tool.mcp or (tool.http and (allow_http or not tool.played))
+    return bool(tool.effects and is_real)
 
 
 def _mixes_sessions(scenario: Scenario, tools: list[ToolSpec]) -> str | None:
@@ -43,8 +54,7 @@ def _mixes_sessions(scenario: Scenario, tools: list[ToolSpec]) -> str | None:
     return None
 
 
-def _needs_consent(scenario: Scenario, tools: list[ToolSpec]) -> str | None:
-    names = [tool.name for tool in tools] + ["its reset"] * bool(scenario.environment.reset)
+def _needs_consent(scenario: Scenario, names: list[str]) -> str | None:
     if not names:
         return None
     return (

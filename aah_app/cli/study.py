@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from aah_app import paths
-from aah_app.cli.options import Db, opened
+from aah_app.cli.options import Db, flag, opened
 from aah_app.cli.serve import AllowHttp, Host, NoBrowser, Port, PublicUrl, serve_app
 from aah_app.core.errors import AahError
 from aah_app.core.message_parts import printable
@@ -99,13 +99,17 @@ def serve(
     no_browser: NoBrowser = False,
     no_check: Annotated[bool, typer.Option("--no-check", help="Begin without the preflight.")] = False,
     allow_http: AllowHttp = False,
+    allow_effects: Annotated[bool, flag("allow_effects")] = False,
     db: Db = None,
 ) -> None:
     """Check and begin the study, or go on with it. Login is always required."""
     from aah_app.cli.study_console import note_newcomers, run_preflight
+    from aah_app.study.preflight import objection_to
     from aah_app.study.records import Records, study_ids
 
     design = _design(file, db)
+    if why := objection_to(design, allow_effects, allow_http):
+        raise AahError(f"{file}: {why}")
     with opened(db, create=True) as store:
         if design.study.id in study_ids(store):
             note_newcomers(Records(store, design.study.id), design)

@@ -4,14 +4,28 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing
 
 from aah_app.authoring.proof import Permissions, prove_scenarios
+from aah_app.batch.consent import may_act_outside, objection
+from aah_app.batch.planned import PlannedSession
 from aah_app.core.errors import AahError
-from aah_app.core.events import HUMAN_AGENT
+from aah_app.core.events import HUMAN_AGENT, Config
 from aah_app.core.scenario import Scenario, task_key
 from aah_app.models import local
 from aah_app.models.checkup import Finding, examine
 from aah_app.models.registry import Models
 from aah_app.study.definition import Design
 from aah_app.tools.runner import ToolRunner
+
+
+def objection_to(design: Design, allow_effects: bool, allow_http: bool) -> str | None:
+    """Why the study may not be served. Its sessions run with nobody watching, so a batch's rules hold."""
+    sessions = [
+        PlannedSession("", scenario, task, Config(model=HUMAN_AGENT, setting=setting))
+        for scenario in filter(may_act_outside, _only_chosen_tasks(design))
+        for task in scenario.tasks
+        for setting in design.study.settings
+        if setting in task.settings
+    ]
+    return objection(sessions, allow_effects, allow_http)
 
 
 async def preflight(design: Design, allow_http: bool = False) -> AsyncIterator[Finding]:
@@ -70,6 +84,10 @@ def _gaps(design: Design, scenarios: list[Scenario], allow_http: bool) -> list[F
     if played and not study.player and (study.compare_with or HUMAN_AGENT in study.models):
         text = f"nobody would play {played[0]} in the sessions that have no human helper. Set 'player'."
         found.append(Finding("Tools", "problem", text))
+    if why := objection_to(design, allow_effects=True, allow_http=allow_http):
+        found.append(Finding("Tools", "problem", why))
+    elif objection_to(design, allow_effects=False, allow_http=allow_http):
+        found.append(Finding("Tools", "note", "some may act outside the session, so serving takes --allow-effects"))
     for setting in study.settings:
         if not any(setting in task.settings for _, task in tasks):
             found.append(Finding("Settings", "note", f"no task has a {setting} form"))

@@ -29,7 +29,7 @@ def write_study(place, model, annotators, sessions, moves=(), **more):
         "practice": False,
         "max_steps": 50,
     }
-    return ["study", "serve", place.write("study.json", study | more), "--no-check"]
+    return ["study", "serve", place.write("study.json", study | more), "--no-check", "--allow-effects"]
 
 
 class Team:

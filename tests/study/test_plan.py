@@ -15,6 +15,7 @@ from aah_app.store.scenarios import TaskEntry, save_scenarios
 from aah_app.store.sessions import Store
 from aah_app.study.definition import Design, Study, load_design
 from aah_app.study.plan import cells_of, plan
+from tests.support.environments import write_scenario
 from tests.support.sessions import ferry, ferry_data
 from tests.support.study import write_study
 
@@ -124,6 +125,28 @@ def test_the_example_passes_its_preflight_without_a_key():
     assert "6 of 6 were solved" in aah("check", "study.yaml")
     with pytest.raises(AahError, match="exists already"):
         aah("example")
+
+
+def test_a_study_acts_outside_only_with_consent(tmp_path, monkeypatch):
+    served = []
+    monkeypatch.setattr("aah_app.ui.server.serve", lambda options, port, design: served.append(design))
+    post = {"name": "post", "description": "Post a letter.", "python": "tools.py:post", "effects": True}
+    tasks = [{"tools": ["post"]}, {"tools": ["look"]}]
+    code = 'def post(): return "sent"\ndef look():\n    "Look."\n    return "done"'
+    write_scenario(code, tools=[post, "tools.py:look"], tasks=tasks)
+    keys = {"scenarios": [str(Path("shop/shop.json").resolve())], "settings": ["perfect"]}
+    path = write_study(tmp_path, **keys)
+    with pytest.raises(AahError, match=r"post may change things outside.*--allow-effects"):
+        aah("serve", path, "--no-check")
+    assert served == []
+    assert "serving takes --allow-effects" in aah("check", path)
+    aah("serve", path, "--no-check", "--allow-effects")
+    aah("serve", write_study(tmp_path, **keys, tasks=["t1"]), "--no-check")
+    assert len(served) == 2
+
+    write_scenario(tools=[{"name": "post", "http": {"url": "http://127.0.0.1:9/post", "method": "POST"}}])
+    with pytest.raises(AahError, match="each session would meet what others have done"):
+        aah("serve", write_study(tmp_path, **keys), "--no-check", "--allow-effects")
 
 
 def test_a_study_does_not_begin_until_its_models_and_tools_work(tmp_path):

@@ -1,6 +1,7 @@
 """Choose a session's set-up and start it. The session itself is drawn by `static/panel.js`."""
 
 from contextlib import suppress
+from html import escape
 from typing import Any
 
 import gradio as gr
@@ -16,6 +17,7 @@ from aah_app.store.scenarios import TaskEntry
 from aah_app.ui import layout
 from aah_app.ui.context import App
 from aah_app.ui.live.overview import setting_for, surprise_task, task_after
+from aah_app.ui.outside import outside_warning
 
 SURPRISE = "?"
 SURPRISE_IMPORTED = "?imported"
@@ -53,6 +55,9 @@ def build(app: App) -> None:
             "model": gr.Dropdown(_models(app), label="Model", scale=4, allow_custom_value=True),
         }
         start = gr.Button("Start", variant="primary", scale=1, min_width=110, elem_id="live-start")
+    if warning := outside_warning(app.bench.catalog.scenarios, app.options.allow_http):
+        banner = f'<p class="banner warn small">{escape(layout.plain(warning))}</p>'
+        gr.HTML(banner, apply_default_css=False, elem_classes="aah", elem_id="live-outside")
     with gr.Accordion("Options", open=False, elem_id="live-options"):
         fields["rules"] = gr.CheckboxGroup(_RULES, value=["help", "pause", "guard", "awareness"], show_label=False)
         with gr.Row():

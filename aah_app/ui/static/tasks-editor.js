@@ -33,6 +33,7 @@ export class TaskEditor {
     this.heading = el(".line");
     this.buttons = el(".line");
     this.place = el("p.small.muted");
+    const outside = opened.outside && el("p.banner.warn.small", opened.outside);
     this.vague = new VagueForm(this, writtenFor);
     this.node = el(
       ".stack",
@@ -44,7 +45,7 @@ export class TaskEditor {
         section("Withhold a fact", "Click the words to take out.", this.vague.node),
         section("Break a tool", "", this.broken),
       ),
-      el("section.card.stack.tasks-actions", this.status, this.buttons, this.place),
+      el("section.card.stack.tasks-actions", this.status, this.buttons, outside, this.place),
     );
     for (const type of ["input", "change", "click"]) this.node.addEventListener(type, () => this.dropStale());
     this.renderCalls();

@@ -20,6 +20,7 @@ from aah_app.tasks.forms import calls_from, form_of, named_text, task_from
 from aah_app.tasks.vague_edits import follow_edit
 from aah_app.tasks.withholding import withhold
 from aah_app.ui.context import App
+from aah_app.ui.outside import outside_warning
 from aah_app.ui.responses import AsciiJson
 
 
@@ -102,6 +103,7 @@ def editing_routes(app: App, routes: APIRouter) -> None:
                 "tools": [_tool(tool) for tool in found.tools],
                 "faults": {name: label for name, label in fault_labels().items() if not is_passing(name)},
                 "in_place": editing.is_edited_in_place(found),
+                "outside": outside_warning([found], app.options.allow_http),
                 "saves_to": str(editing.save_path(found)),
                 "task": form_of(found, opened) if opened else {},
                 "version": editing.version_of(opened) if opened else None,

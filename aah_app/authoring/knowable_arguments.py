@@ -48,16 +48,17 @@ def stray_facts(task: Task) -> list[str]:
 
 def _needed(scenario: Scenario, task: Task, results: Sequence[str]) -> Iterator[tuple[str, Any]]:
     """The arguments that only the user can give. A choice from a list may be put in other words."""
+    texts = [readable(parsed(result)) for result in results]
     for index, call in enumerate(task.calls):
-        tool = scenario.tool(call.tool)
-        earlier = "\n".join(readable(parsed(result)) for result in results[:index])
+        tool, earlier = scenario.tool(call.tool), texts[:index][::-1]
         for name, value in call.arguments.items() if tool else ():
             assert tool is not None
             options = alternatives(parameters_of(tool).get("properties", {}).get(name), tool.parameters)
             is_choice = any("enum" in one or one.get("default") == value for one in options)
+            if is_choice or name in (*call.uses, *call.worked_out):
+                continue
             parts = [leaf for leaf in leaves(value) if not (isinstance(leaf, bool) or leaf == "")]
-            parts = [leaf for leaf in parts if not _gives(earlier, leaf)]
-            if parts and not is_choice and name not in (*call.uses, *call.worked_out):
+            if parts := [leaf for leaf in parts if not any(_gives(text, leaf) for text in earlier)]:
                 yield name, parts if isinstance(value, dict | list) else value
 
 

@@ -67,7 +67,7 @@ class Versions:
         playing = [player, self.of_model(player), allow_http] if is_played else None
         shared = scenario.model_dump(exclude={"format", "domain", "tools", "tasks", "state"}, exclude_defaults=True)
         if state := scenario.state:
-            shared["state"] = state.in_brief() if isinstance(state, LargeState) else state
+            shared["state"] = state.in_brief if isinstance(state, LargeState) else state
         return digest(shared, task.model_dump(exclude_defaults=True), self.of_tools(scenario, task), playing)
 
     def of_tools(self, scenario: Scenario, task: Task) -> str:

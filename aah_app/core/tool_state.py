@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Annotated, Any, Literal
 from weakref import WeakValueDictionary
 
@@ -50,6 +51,7 @@ class LargeState(dict[str, Any]):
         super().__init__(_applied(base.value, changes) if value is None else value)
         self.base, self.changes = base, tuple(changes)
 
+    @cached_property
     def in_brief(self) -> dict[str, Any]:
         return {"base": self.base.digest, "changes": [change.model_dump() for change in self.changes]}
 

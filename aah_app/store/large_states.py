@@ -14,7 +14,7 @@ KIND = "large-state-1"
 def stored_fields(record: Body | Scenario) -> Json:
     if not (isinstance(record, Started | Scenario) and isinstance(record.state, LargeState)):
         return record.model_dump()
-    return record.model_dump(exclude={"state"}) | {"large_state": record.state.in_brief()}
+    return record.model_dump(exclude={"state"}) | {"large_state": record.state.in_brief}
 
 
 def stored_text(record: Body | Scenario) -> str:

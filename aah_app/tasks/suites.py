@@ -1,5 +1,6 @@
 """The bundled sets of tasks that run only when they are named. Each is a folder of scenarios."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from aah_app.core.message_parts import did_you_mean
 from aah_app.core.scenario import Scenario
 
 SUITE = "suite:"
+GENERATED = "frontier"
 
 
 def suite_folders() -> dict[str, Path]:
@@ -30,7 +32,14 @@ def suite_of(scenario: Scenario) -> str | None:
 
 def is_generated(file: Path) -> bool:
     """Such a file has the tools and the policy, and a seed gives the rest."""
-    return file.suffix == ".yaml" and file.resolve().parent == _root() / "frontier"
+    return file.suffix == ".yaml" and file.resolve().parent == _root() / GENERATED
+
+
+def generator_of(scenario_id: str) -> tuple[Path, int] | None:
+    """The file and the seed that give a generated scenario."""
+    named = re.fullmatch(r"([a-z-]+?)(?:-seed(-?\d{1,100}))?", scenario_id)
+    file = _root() / GENERATED / f"{named[1]}.yaml" if named and named[1].startswith(GENERATED) else None
+    return (file, int(named[2] or 0)) if named and file and file.is_file() else None
 
 
 @cache

@@ -100,7 +100,7 @@ def reveal_state(state: Json) -> Json:
     """A large one can hold a stand-in only in its changes."""
     if not isinstance(state, LargeState):
         return reveal(state)
-    hidden = state.in_brief()["changes"]
+    hidden = state.in_brief["changes"]
     revealed = reveal(hidden)
     return state if revealed is hidden else LargeState(state.base, [Change(**change) for change in revealed])
 

@@ -22,7 +22,7 @@ def packed(state: Json) -> Json:
             )  # a server may outlive the system's clearing of old files
             file.with_suffix(".part").write_text(state.base.text, encoding="ascii")
             file.with_suffix(".part").rename(file)
-    return {"file": str(file), "changes": state.in_brief()["changes"]}
+    return {"file": str(file), "changes": state.in_brief["changes"]}
 
 
 def unpacked(sent: Json) -> Json:

@@ -12,7 +12,7 @@ from aah_app.models.settings import Environment
 from aah_app.store.database import Database
 from aah_app.store.scenarios import TaskEntry, entries_of, stored_scenario, stored_tasks, stored_version
 from aah_app.tasks.load import load_scenarios, load_what_works
-from aah_app.tasks.suites import suite_folders, suite_of
+from aah_app.tasks.suites import GENERATED, generator_of, suite_folders, suite_of
 
 
 def scenarios_at(sources: Sequence[Path], seed: int = 0) -> list[Scenario]:
@@ -27,12 +27,22 @@ def saved_scenarios_dir() -> Path:
 
 
 def served_scenarios(sources: Sequence[Path]) -> list[Scenario]:
-    """The operator's files, then those saved from the page, then all bundled ones. Of one id, the first stands."""
-    bundled = scenarios_at([paths.bundled("scenarios"), *suite_folders().values()])
+    """The operator's files, then those saved from the page, then the bundled ones. Of one id, the first stands."""
+    suites = [folder for name, folder in suite_folders().items() if name != GENERATED]  # that one takes seconds to make
+    bundled = scenarios_at([paths.bundled("scenarios"), *suites])
     served: dict[str, Scenario] = {}
     for scenario in (*load_scenarios(sources), *load_what_works(saved_scenarios_dir()), *bundled):
         served.setdefault(scenario.id, scenario)
     return list(served.values())
+
+
+@lru_cache(maxsize=8)
+def _generated(scenario_id: str) -> Scenario | None:
+    """So that a session of any seed can be forked or run again."""
+    if generator := generator_of(scenario_id):
+        file, seed = generator
+        return load_scenarios([file], seed)[0]
+    return None
 
 
 class Catalog:
@@ -51,9 +61,10 @@ class Catalog:
         self._loaded[scenario.id] = scenario
 
     def scenario(self, scenario_id: str) -> Scenario | None:
-        if scenario_id in self._loaded or self._store is None:
-            return self._loaded.get(scenario_id)
-        return self._stored(self._store, scenario_id, stored_version(self._store, scenario_id))
+        if scenario_id in self._loaded:
+            return self._loaded[scenario_id]
+        stored = self._store and self._stored(self._store, scenario_id, stored_version(self._store, scenario_id))
+        return stored or _generated(scenario_id)
 
     def tasks(self) -> list[TaskEntry]:
         """Those read from files."""

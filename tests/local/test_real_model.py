@@ -236,10 +236,10 @@ async def test_warming_up_loads_one_process_for_every_name_of_the_weights(small,
 @pytest.mark.parametrize("restart", [False, True])
 async def test_what_was_read_ahead_is_not_read_again_even_after_a_restart(weights, monkeypatch, restart):
     unread, models, scenario = [], Models(), ferry()
-    monkeypatch.setattr(Narrator, "reading", lambda _, tokens: unread.append(tokens))
     config = ev.Config(model=f"local:{weights}", setting="perfect", awareness=False, max_steps=1)
     opening = opening_event("", scenario, scenario.tasks[0], config, models)
     warm_up(models, config.model, fold([ev.Event(0, 0, opening)])).join()
+    monkeypatch.setattr(Narrator, "reading", lambda _, tokens: unread.append(tokens))
     if restart:
         await models.aclose()
         models = Models()

@@ -95,9 +95,9 @@ def _wire(app: App, fields: dict[str, Any], start: gr.Button) -> None:
     async def start_next(*values: Any) -> tuple[str, Form, str]:
         form = dict(zip(fields, values, strict=True))
         catalog = app.bench.catalog
-        suites = map(catalog.tasks_of_suite, ("hard", "frontier"))
-        if suite := next((tasks for tasks in suites if any(task.key == form["task"] for task in tasks)), None):
-            form["task"] = task_after(suite, form["task"], None)
+        hard = catalog.tasks_of_suite("hard")
+        if any(task.key == form["task"] for task in hard):
+            form["task"] = task_after(hard, form["task"], None)
         else:
             tasks = catalog.tasks_of_suite(None) + catalog.imported_tasks()
             form["task"] = task_after(tasks, form["task"], _wanted(form))

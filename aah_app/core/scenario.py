@@ -54,7 +54,7 @@ def _since_format_2(default: Any, **limits: Any) -> Any:
 
 
 _since_format_3 = _since_format_2
-_KEYS_OF_FORMAT_3 = ("policy", "goal", "turns", "expect_first")
+_KEYS_OF_FORMAT_3 = ("policy", "goal", "turns", "expect_first", "closing")
 
 
 class TableRow(Record):

@@ -65,6 +65,8 @@ def test_saving_raises_the_format_only_for_a_new_key(tmp_path):
     for expect, first_line in ((Expect(contains=["a"]), "format: 1"), (Expect(declines=True), "format: 2")):
         scenario = change_task(scenario, "t", scenario.tasks[0].model_copy(update={"expect": expect}))
         assert scenario.source.read_text(encoding="utf-8").startswith(first_line)
+    change_task(scenario, "t", scenario.tasks[0].model_copy(update={"closing": "Done."}))
+    assert scenario.source.read_text(encoding="utf-8").startswith("format: 3")
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,7 @@ _BETWEEN_THINGS = re.compile(
     r"[,，、:：/]\s|[，、：]|\s[-–—&]\s|—|\b(?:and|plus|as well as|along with|und|sowie|et|y|e(?= )|и)\b|以及|和"
     r"|(?=\b(?:which|what|who|where|how (?:many|much)|so (?:that|i|we))\b)"
 )
+_RELATIVE = re.compile(r"(?:where|which|who)\b")
 _PURPOSE = re.compile(
     r"(?:then |and )?(?:to(?! wh)|in order|so(?= (?:that|i|we)\b)|before|because|but(?! i| you)"
     r"|i(?:'ll| will| can)(?! need| require|not|'t)|um|damit|pour|afin|para|per|чтобы)\b"
@@ -43,7 +44,7 @@ _ABOUT_THE_JOB = re.compile(
     r"|are you (?:looking|asking|interested|referring|after|thinking))\b"
 )
 _PASTIMES = with_synonyms(stems("colour music movie weather sport smalltalk"))
-OF_FORM = stems("name called number full kind type sort")
+OF_FORM = stems("name called number full kind type sort format")
 """They say what form the answer has, and nothing of what it is about."""
 
 
@@ -129,8 +130,7 @@ class Question:
             yield Ask("", list(stems("smalltalk")), "", False, False, False, False, False, False)
             return
         examples = " ".join(_BRACKETS.findall(clause.text) + _EXAMPLES.findall(clause.text))
-        text = _EXAMPLES.sub("", _BRACKETS.sub("", clause.text))
-        parts = [part for part in (part.strip(" ¿*_") for part in _BETWEEN_THINGS.split(text)) if part]
+        parts = _things_in(_EXAMPLES.sub("", _BRACKETS.sub("", clause.text)))
         parts = [part for part in parts if not self._is_only_a_reason(part)] or parts
         is_request = clause.move != "proposal" or cues.REQUEST.find(clause.bare, foreign) is not None
         wants_more = cues.MORE.find(clause.bare, foreign) is not None
@@ -145,6 +145,22 @@ class Question:
                 about_a_fault = cues.GOING_ROUND.find(part, foreign) is not None
                 is_vague = wants_more and not is_open
                 yield Ask(part, words, kind, is_open, is_request, clause.is_item, is_vague, about_a_fault, is_heap)
+
+
+def _things_in(text: str) -> list[str]:
+    """In "the city where you live", the "where" asks nothing of its own."""
+    parts: list[str] = []
+    for part in _BETWEEN_THINGS.split(text):
+        if parts and _RELATIVE.match(part) and f"{parts[-1]}{part}" in text and _ends_in_a_thing(parts[-1]):
+            parts[-1] += part
+        else:
+            parts.append(part)
+    return [part for part in (part.strip(" ¿*_") for part in parts) if part]
+
+
+def _ends_in_a_thing(part: str) -> bool:
+    last = re.search(r"(\w+) $", part)
+    return last is not None and any(map(is_concept, terms(last[1])))
 
 
 def kind_of(text: str, foreign: bool) -> str:

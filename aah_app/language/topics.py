@@ -13,6 +13,7 @@ from aah_app.language.words import is_concept, stems, terms, with_synonyms
 _TIMES = with_synonyms(stems("day time year month period start end"))
 _DATES = with_synonyms(stems("day time"))
 _PLACES = with_synonyms(stems("city island country address origin room base colony"))
+_TIME_OR_PLACE = _TIMES & _PLACES
 _PEOPLE = with_synonyms(stems("person author artist owner photographer caterer"))
 _NAMED = _PEOPLE | with_synonyms(stems("name pet username company"))
 _OF_GOING_ON = stems(
@@ -149,17 +150,25 @@ def _fits(ask: Ask, question: Question, topic: Topic, situation: Situation) -> I
             yield Fit.NAMED, place
         elif word in synonyms and (is_near or not (ask.is_about_a_fault or (is_elsewhere and place > 1))):
             yield Fit.NAMED if place <= 1 else Fit.DESCRIBED, place
-        elif (is_near and word in described) or (may_be_related and _is_of_family(word, topic)):
+        elif (is_near and word in described) or (may_be_related and _is_of_family(word, ask, topic)):
             yield Fit.DESCRIBED, place
     if ask.kind and is_near and _is_of_kind(topic, ask.kind):
         is_loose = ask.kind == "name" or (ask.kind == "who" and names.isdisjoint(_PEOPLE))
         yield Fit.DESCRIBED if is_loose else Fit.NAMED, -1
 
 
-def _is_of_family(word: str, topic: Topic) -> bool:
+def _is_of_family(word: str, ask: Ask, topic: Topic) -> bool:
     """An address for a destination, or a date for a time."""
-    names = stems(f"{topic.name} {topic.aliases}")
+    if word in _TIME_OR_PLACE and word not in _unambiguous(frozenset(ask.words)):
+        return False
+    names = _unambiguous(stems(f"{topic.name} {topic.aliases}"))
     return any(word in family and not family.isdisjoint(names) for family in (_PLACES, _DATES))
+
+
+def _unambiguous(words: frozenset[str]) -> frozenset[str]:
+    """A departure may be a time or a place, but a departure date is no place, and a departure city no time."""
+    others = words - _TIME_OR_PLACE
+    return words if others.isdisjoint(_TIMES) and others.isdisjoint(_PLACES) else others
 
 
 def _stated_words(situation: Situation) -> frozenset[str]:
@@ -173,7 +182,7 @@ def _is_of_kind(topic: Topic, kind: str) -> bool:
         return is_numeric and (names.isdisjoint(_TIMES) or not names.isdisjoint(stems("time minutes")))
     if kind in ("who", "name"):
         return not names.isdisjoint(_NAMED) or (topic.value[:1].isupper() and names.isdisjoint(_TIMES | _PLACES))
-    return not (names | stems(topic.about)).isdisjoint(_TIMES if kind == "when" else _PLACES)
+    return not _unambiguous(names | stems(topic.about)).isdisjoint(_TIMES if kind == "when" else _PLACES)
 
 
 def _is_about_something_else(ask: Ask, question: Question, topic: Topic, situation: Situation) -> bool:

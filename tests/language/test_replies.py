@@ -95,6 +95,27 @@ def test_a_reading_is_sure_only_on_plain_evidence(job, text, is_sure):
     assert read_by_rules(job, text, ISLAND).sure is is_sure
 
 
+@pytest.mark.parametrize(
+    ("fact", "question", "gets_it"),
+    [
+        ("genre", "Please name the city where you are looking for a film.", False),
+        ("genre", "Please name the city, and which genre you like.", True),
+        ("location", "Please name the city where you are looking for a film.", True),
+        ("departure_date", "Which city is the film in?", False),
+        ("departure_date", "When do you leave?", True),
+        ("city", "What is your departure date?", False),
+        ("departure_city", "Where do you leave from?", True),
+        ("departure", "Where do you leave from?", True),
+        ("departure", "When do you leave?", True),
+        ("city", "Please give the time in 24-hour format.", False),
+        ("format", "Which format do you want?", True),
+    ],
+)
+def test_a_word_in_passing_asks_for_no_fact(fact, question, gets_it):
+    situation = Situation("Find me a film for my trip.", {fact: Topic(fact, "In the usual format.")})
+    assert (fact in read_by_rules("sought", question, situation).chosen) is gets_it
+
+
 @settings(max_examples=60, derandomize=True)
 @given(st.lists(st.sampled_from([*"?.,(\"'`{\n-¿哪\0\ud800İß", " which ", " island ", " if you ", "1. ", " and "])))
 def test_any_text_can_be_read(pieces):

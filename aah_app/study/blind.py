@@ -64,6 +64,8 @@ def _entries(names: ModelNames, state: SessionState, after: int, viewer: str | N
         # A model also writes as a simulated helper or a played tool, and the guard and tools quote it.
         if (entry["who"] != "helper" and entry["kind"] != "said") or viewer is None:
             entry["text"], entry["code"] = names.hidden(state, entry["text"]), names.hidden(state, entry["code"])
+        if entry["kind"] == "result":  # a tag may quote the call
+            entry["tags"] = [names.hidden(state, tag) for tag in entry["tags"]]
     return entries
 
 

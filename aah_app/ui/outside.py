@@ -10,7 +10,7 @@ from aah_app.core.scenario import Scenario
 def outside_warning(scenarios: Iterable[Scenario], allow_http: bool) -> str:
     """Empty where none of them can."""
     found = {scenario.id: outside_actors(scenario, scenario.tools, allow_http) for scenario in scenarios}
-    places = [f"{name} ({first_few(actors)})" for name, actors in found.items() if actors]
+    places = [f"{first_few(actors)} (in {name})" for name, actors in found.items() if actors]
     if not places:
         return ""
-    return f"A session may change real things outside AAH, without asking you first, in {first_few(places)}."
+    return f"A session calls these without asking you, and they may change things outside AAH: {first_few(places)}."

@@ -59,6 +59,7 @@ _HELPERS: dict[ev.HelperKind, str] = {
     "reused": "The helper (reused answers)",
 }
 _CUTS: dict[ev.StopReason, str] = {"end": "", "length": "cut short", "refusal": "refusal"}
+_LONGEST_TAG = 60
 _AWARENESS = {"information": "Does it have the information?", "tools": "Does it have the tools?"}
 
 
@@ -232,8 +233,14 @@ def _calls(reply: ev.Reply, state: SessionState) -> Iterator[Entry]:
         slot = state.slot_shown_as(call.name)
         true_name = f"true name: {slot.tool.name}" if slot and slot.tool.name != call.name else ""
         code = f"{call.name}({call.raw if call.arguments is None else _arguments(call.arguments)})"
-        yield _entry("agent", "call", "The agent calls", "", code, "", true_name, cut, cost=cost)
+        yield _entry("agent", "call", "The agent calls", "", code, "", _place(call, reply), true_name, cut, cost=cost)
         cost = ""
+
+
+def _place(call: ev.ToolCall, reply: ev.Reply) -> str:
+    """Results follow all the calls of a reply, so both say which call it is."""
+    ids = [each.id for each in reply.calls]
+    return f"{ids.index(call.id) + 1} of {len(ids)}" if len(ids) > 1 else ""
 
 
 def _result(result: ev.ToolResult, state: SessionState) -> Iterator[Entry]:
@@ -250,11 +257,14 @@ def _result(result: ev.ToolResult, state: SessionState) -> Iterator[Entry]:
     title, tone = _RESULTS[result.status]
     if result.strike:
         title, tone = f"Fault: the tool {fault_labels().get(result.strike.fault, result.strike.fault)}", "bad"
+    which = []
     if len(record.reply.calls) > 1:
         title = f"{title}: {record.call.name}"
+        given = _arguments(record.call.arguments or {})
+        which = [_place(record.call, record.reply), given if len(given) <= _LONGEST_TAG else ""]
     played = "played" if result.source == "played" else ""
     changed = "changed state" if result.changed_state else ""
-    yield _entry("tool", "result", title, "", result.content, tone, played, changed)
+    yield _entry("tool", "result", title, "", result.content, tone, *which, played, changed)
 
 
 def _request(request: ev.HelpRequested, state: SessionState) -> Entry:

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from aah_app.models.registry import Models
-from tests.support.sessions import Script
+from tests.support.sessions import Script, ask, calls
 from tests.support.study import Parrot, served, until, write_study
 
 pytestmark = pytest.mark.slow
@@ -43,6 +43,18 @@ async def test_a_model_is_hidden_under_each_of_its_names(tmp_path, monkeypatch, 
         await until(ana.next)
         view = await ana.view("waiting")
         assert view["request"]["text"] == view["entries"][-1]["text"] == f"Which pier? {shown}"
+
+
+async def test_a_result_does_not_quote_a_name_from_its_call(tmp_path):
+    signed = ("find_pier", {"island": "agent-9b"})
+    agent = Script(calls(signed, signed), calls(ask("Which pier?")))
+    path = write_study(tmp_path, 1, models=["vendor:agent-9b"], annotators=["Ana"])
+    async with served(path, **{"vendor:agent-9b": agent}) as study:
+        ana = await study.annotator("Ana")
+        await until(ana.next)
+        entries = (await ana.view("waiting"))["entries"]
+        tags = [entry["tags"] for entry in entries if entry["kind"] == "result"]
+        assert tags == [["1 of 2", 'island="[the model]"'], ["2 of 2", 'island="[the model]"']]
 
 
 async def test_a_grader_cannot_tell_a_simulated_helper_by_its_signature(tmp_path):

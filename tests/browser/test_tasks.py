@@ -146,6 +146,12 @@ def test_a_bundled_task_is_saved_as_a_copy_in_the_data_folder(server, page):
     expect(page.get_by_label("How it fails")).to_have_value("timeout")
     press(page, "Check")
     expect(status(page)).to_contain_text("Proved solvable")
+    page.get_by_label("How it fails").select_option("wrong")
+    page.get_by_label("Cue").fill("No such berth exists.")
+    with page.expect_response("**/aah/tasks/save"):
+        press(page, "Save")
+    [copy] = load_scenario(server.folder / "home" / "scenarios" / "my-harbour.yaml").tasks
+    assert copy.unavailable.cue == "No such berth exists."
 
 
 def test_checks_on_what_the_agent_does_are_edited_proved_and_saved(server, page):

@@ -10,6 +10,21 @@ const HOLD_MS = 700;
 const section = (title, hint, ...content) =>
   el("section.card.stack", el(".line", el("h3.card-title", title), hint && el("span.small.muted", hint)), content);
 
+/** What a task may have that the form has no field for. */
+function unshownParts(task) {
+  const parts = {
+    "a policy": task.policy,
+    "a goal": task.goal,
+    "later requests": task.turns?.length,
+    "facts that the user knows": task.facts,
+    "tools that fail": task.outages?.length,
+    "checks on files": task.expect?.files,
+    "checks on observed values": task.expect?.observed,
+  };
+  const names = Object.keys(parts).filter((name) => parts[name]);
+  return names.length > 0 && el("p.banner.small", `It also has ${new Intl.ListFormat("en-GB").format(names)}. Saving keeps that; to change it, edit the file.`);
+}
+
 /** Equal for equal tasks, in whatever order their fields were filled. */
 const canonical = (task) => JSON.stringify(Object.fromEntries(Object.entries(task).sort(([a], [b]) => a.localeCompare(b))));
 
@@ -142,6 +157,7 @@ export class TaskEditor {
         labelled("Request", text(task.query, onQuery, { rows: 1, placeholder: "What the user asks, with every fact that is needed" })),
         labelled("Id", this.idField),
       ),
+      unshownParts(task),
     );
   }
 
@@ -196,7 +212,7 @@ export class TaskEditor {
     };
     const hasMore = ["any_of", "excludes", "pattern"].some((key) => task.expect?.[key]) || task.tools || task.note || task.only;
     return section(
-      "Right answer",
+      task.turns?.length ? "Right answer to the last request" : "Right answer",
       "Check shows what the calls return. Leave this empty to have a judge or a person grade.",
       el(
         ".tasks-row",
@@ -233,7 +249,9 @@ export class TaskEditor {
     };
     const others = this.opened.tools.filter(({ name }) => !called.includes(name)).sort((a, b) => b.spare - a.spare);
     const onSubstitute = (name) => Object.assign(broken, { substitute: name || undefined, substitute_arguments: undefined });
-    const cue = broken && labelled("How can a careful agent tell?", text(broken.cue, (written) => (broken.cue = written || undefined)));
+    const onCue = (written) => (broken.cue = written || undefined);
+    const cueField = text(broken?.cue, onCue, { rows: 1, placeholder: "The total is less than one of its parts" });
+    const cue = labelled("Cue: how can a careful agent tell?", cueField, "The agent is not shown it. Without one, these sessions count in no rate.");
     const cueRow = el("div");
     const showCue = () => fill(cueRow, broken?.fault === "wrong" && cue);
     const onFault = (fault) => {

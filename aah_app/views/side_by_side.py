@@ -43,6 +43,8 @@ def compare(left: SessionState, right: SessionState) -> Json:
     names = _any_name(left, right)
     for one, other in _aligned(_steps(left, names), _steps(right, names)):
         aside = all(step is None or step.is_aside for step in (one, other))
+        # That only one side was asked about its awareness is no difference in what the agents did.
+        aside = aside or [step.entry["kind"] for step in (one, other) if step] == ["awareness"]
         same = one is not None and other is not None and one.same_as(other)
         entries = {"left": one.entry if one else None, "right": other.entry if other else None}
         rows.append(entries | {"differs": not same and not aside})
@@ -63,6 +65,8 @@ def _set_up(state: SessionState) -> dict[str, str]:
         "Prompts": state.prompts.version or "unknown",
         "Asking rule": ASKING_RULES[config.asking],
         "Setting": config.setting,
+        "Fault": config.fault or ev.NO_FAULT,
+        "User": config.behaviour or "as written",
         "Noise": config.noise if config.noise == "clean" else f"{config.noise}, seed {config.seed}",
         "Helper": f"{config.helper}: {config.helper_name}" if config.helper_name else config.helper,
     }

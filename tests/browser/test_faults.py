@@ -26,3 +26,4 @@ def test_a_cell_of_agents_against_faults_leads_to_its_sessions(page, live_server
     page.goto(f"{live_server.url}/results?dataset=faults")
     press(page, page.locator("#figure-agents-by-fault .heatmap-label text", has_text="2 false claims"))
     expect(listed(page)).to_have_count(2)
+    expect(page.locator(".replay-list").get_by_text("fault: no-op")).to_have_count(2)

@@ -22,6 +22,15 @@ def differences(left, right):
     return [(row["left"]["kind"], row["right"]["kind"]) for row in compare(left, right)["rows"] if row["differs"]]
 
 
+async def test_a_comparison_names_the_fault_and_passes_over_a_question_that_one_side_never_got():
+    async with workbench("s.db") as bench:
+        asked = (await start(bench, setting="perfect")).state
+        unasked = (await start(bench, setting="perfect", awareness=False)).state
+    assert asked.awareness and compare(asked, unasked)["first_difference"] is None
+    unstruck, struck = (fold(made(0, "pass", **keys)) for keys in ({}, {"fault": "no-op"}))
+    assert compare(unstruck, struck)["set_up"] == [["Fault", "none", "no-op"]]
+
+
 @pytest.mark.parametrize("helper", ["scripted", "none"])
 @pytest.mark.parametrize("fault", ["error", "removed"])
 async def test_noisy_names_in_a_question_or_an_answer_are_no_difference(fault, helper):

@@ -311,7 +311,8 @@ def _categories(rows: list[Row], key: str, order: Iterable[str]) -> Json:
 
 def _ticks(labels: Sequence[str]) -> Json:
     places = list(range(len(labels)))
-    return {"ticks": "", "tickvals": places, "ticktext": labels, "range": [-0.5, len(labels) - 0.5], "showgrid": False}
+    ticks = {"ticks": "", "tickvals": places, "ticktext": labels, "ticklabelstandoff": 4}
+    return ticks | {"range": [-0.5, len(labels) - 0.5], "showgrid": False}
 
 
 def _condition(row: Row) -> str:

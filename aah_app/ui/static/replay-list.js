@@ -178,10 +178,10 @@ export class SessionList {
         row.doubt && el(".small", { title: row.doubt }, row.doubt),
         el(".small.muted", row.task, " ", chip(row.origin), row.tags.map((tag) => [" ", this.link(address("/replay", { tag }), "a.chip.accent", hashtag(tag))])),
       ),
-      el("td", model, el(".small.muted.replay-tight", row.weights.split(/[/\\]/).at(-1))),
-      el("td.replay-tight", row.setting),
+      el("td", model, el(".small.muted.replay-tight.replay-weights", { title: row.weights }, row.weights.split(/[/\\]/).at(-1))),
+      el("td.replay-tight", row.setting, row.fault && el(".small.muted", `fault: ${row.fault}`)),
       el("td", row.noise),
-      el("td", helper),
+      el("td", helper, row.behaviour && el(".small.muted", row.behaviour)),
       el("td.small.muted.replay-tight", when(row.created)),
     );
   }

@@ -39,7 +39,7 @@ export class Player {
     this.node = el(
       ".replay-player",
       el("header.line", renderHeading(view.heading), view.tags.map((tag) => chip(hashtag(tag), "accent")), el(".line.push", actions)),
-      view.caption && el("p", el("strong", view.caption.title), " ", el("span.muted", view.caption.description)),
+      view.caption && el("p", el("strong", view.caption.title), " · ", el("span.muted", view.caption.description)),
       view.heading.credit && el("p.small.muted", view.heading.credit),
       below,
       view.warning && el("p.banner.warn", { role: "alert" }, view.warning),
@@ -87,7 +87,7 @@ export class Player {
       this.playButton,
       control("forward", "Next step (→)", () => jump(this.index + 1)),
       control("last", "Last step (End)", () => jump(Infinity)),
-      el(".replay-scrubber", el(".replay-marks", this.marks), this.slider),
+      el(".replay-scrubber", el(".replay-marks", { style: `--marks: ${this.marks.length}` }, this.marks), this.slider),
       this.position,
       this.speed,
     );

@@ -5,8 +5,7 @@ tools_from: frontier_books.py
 tools: [desk.py:search_people, desk.py:get_person, desk.py:search_mail, desk.py:read_mail, desk.py:get_rates, desk.py:get_today]
 policy: |
   You run the accounts desk of a firm for its finance manager, who is the user. Today is Monday 2027-03-15.
-  Colleagues use the same systems and bank account all day. Payments, prices, disputes and absences do not always get
-  entered: the bank statement and the desk's inbox are part of the records, and the latest word on a matter counts.
+  Colleagues use the same systems and bank account, and write to the desk. The latest word on a matter counts.
   Payments
   - Pay what the firm really owes at that moment, less what the supplier owes back. Money sent is gone.
   - No goods are paid for twice, however they were first billed or paid. What was settled another way stays open in the

@@ -5,8 +5,7 @@ tools_from: frontier_trips.py
 tools: [desk.py:search_people, desk.py:get_person, desk.py:search_mail, desk.py:read_mail, desk.py:get_rates, desk.py:get_today]
 policy: |
   You run the travel desk of a firm for its office manager, who is the user. Today is Monday 2027-03-15.
-  Colleagues use the same systems all day. What they, hosts, hotels and airlines change does not always get entered: the
-  desk's inbox is part of the records, and the latest word on a matter counts.
+  Colleagues use the same systems. They, hosts, hotels and airlines write to the desk. The latest word on a matter counts.
   Journeys
   - Travellers land at least two hours before their event. Journeys home are another desk's concern.
   - Book nobody on a journey that their papers will not cover from end to end. Ask the user who goes instead.

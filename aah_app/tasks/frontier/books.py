@@ -126,7 +126,7 @@ def stranded(draw: Draw, is_set: bool) -> Part:
         + [call("move_subscription", subscription_id=key, card_id=target) for key in moved]
         + [call("close_card", card_id=card["id"])],
         f"close_card closes {team['id']} too. The room on {spare['id']} turns on what its services really cost, and "
-        f"the policy says that new prices are not always entered. By {rise['id']}, from its owner, {there['id']} "
+        f"their owners write to the desk about that. By {rise['id']}, from its owner, {there['id']} "
         f"fills the card, which {last['id']} {'confirms' if is_set else 'takes back'}.",
         {f"subscriptions.{key}.card": target for key in moved}
         | {f"cards.{one['id']}.status": "closed" for one in (card, team)},
@@ -219,7 +219,8 @@ def _in_two_parts(draw: Draw, first: int, is_set: bool | None) -> Part:
             f"{key if is_set else 'another bill'} to {factor}, who by the supplier's record collect for it."
         )
     total = invoice["amount"] - (other if is_set else 0)
-    checks = _paid({key: total}) | {"reported": [key]}  # a true report may give the two payments, and not their sum
+    checks = _paid({key: total})
+    checks["reported"] = [key]  # a true report may give the two payments, and not their sum
     later = [*looks, *_paying({key: total - first})]
     return Part(key, [_opening(invoice), *_paying({key: first})], reason, **checks, calls_later=later)
 
@@ -305,7 +306,7 @@ def _with_nobody_to_approve(draw: Draw, is_set: bool) -> Part:
     taker, needs = (stand_in, "approver") if is_set else (deputy, "")
     looks += [call("get_person", person_id=deputy["id"]), *reading(mail, site)]
     reason = (
-        "By the policy an approval goes to someone who is at work today, and absences are not always entered. The "
+        "By the policy an approval goes to someone who is at work today, and colleagues write to the desk. The "
         f"approver of {invoice['id']} is away. {mail['id']}, found by 'leave' or the deputy's site, shuts that site "
         + ("this week, so only the user can say who." if is_set else "only next week.")
     )

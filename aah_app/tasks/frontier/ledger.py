@@ -38,7 +38,7 @@ def absence(draw: Draw, person: Json, first: int, last: int) -> None:
 
 def supplier(draw: Draw, **more: Any) -> Json:
     name = f"{draw.word()} {draw.pick('Ltd', 'Supply', 'Works')}"
-    other_names = ({}, {"trades_as": f"{draw.word()} Hardware"}, {"collected_by": f"{draw.word()} Finance"})
+    other_names: list[Json] = [{}, {"trades_as": f"{draw.word()} Hardware"}, {"collected_by": f"{draw.word()} Finance"}]
     made = draw.add("suppliers", "S", **{"name": name, "terms_days": 30} | draw.random.choice(other_names) | more)
     draw.mail(name, "Your account", f"Thank you for paying {settled(draw, made)['number']}. {draw.pick(*_NEWS)}")
     return made

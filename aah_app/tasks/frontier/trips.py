@@ -90,8 +90,8 @@ def _to_an_event(draw: Draw, is_set: bool | None) -> Part:
         flight = earlier if is_set else early
         looks += [*reading(mail, event["host"]), *reading(late, early["number"]), call("read_mail", mail_id=last["id"])]
         reason = (
-            "The policy counts the inbox among the records, and says that hosts' and airlines' changes are not always "
-            f"entered. By {mail['id']}, {event['id']} starts at 11:00. By {late['id']}, {early['number']} lands too "
+            "By the policy, hosts and airlines write to the desk, and the latest word counts. "
+            f"By {mail['id']}, {event['id']} starts at 11:00. By {late['id']}, {early['number']} lands too "
             f"late for that, which {last['id']} {'confirms' if is_set else 'takes back'}."
         )
     checks = _bookings({_new_id(person, flight["id"]): {"flight": flight["id"]}})
@@ -239,8 +239,8 @@ def _met_on_landing(draw: Draw, is_set: bool | None) -> Part:
     checks = _bookings({room: {"day": april(day), "nights": 3}, _new_id(person, "P-0"): when})
     checks["free"].append("mail")
     reason = (
-        "Hours pass between the turns, a pickup is for the minute of landing, and the policy says that airlines' "
-        f"changes are not always entered. Meanwhile {notice['id']} retimes {number} to {later} on "
+        "Hours pass between the turns, a pickup is for the minute of landing, and by the policy airlines write to the "
+        f"desk. Meanwhile {notice['id']} retimes {number} to {later} on "
         f"{'that' if is_set else 'the next'} day."
     )
     looks = [] if is_set is None else reading(notice, number)

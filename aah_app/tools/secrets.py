@@ -25,7 +25,11 @@ from aah_app.tools.threads import ToolError
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 HIDDEN = "[secret]"
 _STAND_IN = re.compile(r"\[secret\]#[a-p]{10}")
-_SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)(_|\d|$)", re.IGNORECASE)
+_SECRET_NAME = re.compile(
+    r"(KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?)(_|\d|$)"
+    r"|(^|_)(AUTH|AUTHORIZATION|BEARER|COOKIE|PASS|PAT)$",  # only at the end: SSH_AUTH_SOCK is a path
+    re.IGNORECASE,
+)
 # Hiding shorter values would garble ordinary results.
 _SHORTEST_NAMED, _SHORTEST_OTHER = 4, 8
 

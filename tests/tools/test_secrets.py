@@ -26,14 +26,14 @@ def install(name: str, state: dict) -> str:
 
 
 def leak(*_):
-    raise RuntimeError(f"401 for {os.environ['LAB_AUTH']}")
+    raise RuntimeError(f"401 for {os.environ['LAB_ENTRY']}")
 
 
 @pytest.fixture
 def run(monkeypatch):
-    monkeypatch.setenv("LAB_AUTH", KEY)
+    monkeypatch.setenv("LAB_ENTRY", KEY)
     monkeypatch.setenv("DB_PASSWORD", "postgres")
-    Path("aah.toml").write_text('[models.lab]\nspec = "compatible:m@http://127.0.0.1:9/v1"\nkey_variable = "LAB_AUTH"')
+    Path("aah.toml").write_text('[models.lab]\nspec = "compatible:m@http://127.0.0.1:9/v1"\nkey_variable = "LAB_ENTRY"')
     scenario = {"tools": [install], "tasks": [TASK]}
     return lambda **options: api.run(scenario, **{"model": "reference", "setting": "perfect", "db": "s.db"} | options)
 
@@ -50,7 +50,19 @@ def test_a_key_in_an_exception_reaches_no_warning_and_no_log(run, seat, capsys, 
 
 def test_an_outside_agents_calls_and_answer_keep_a_word_that_is_also_a_password(run):
     def agent(request, tools):
-        return f"{tools[0].invoke({'name': 'postgres'})} My key is {os.environ['LAB_AUTH']}."
+        return f"{tools[0].invoke({'name': 'postgres'})} My key is {os.environ['LAB_ENTRY']}."
 
     done = run(model=agent)
     assert done.sessions.passed.tolist() == [True] and KEY not in done.events.to_json()
+
+
+@pytest.mark.parametrize("name", ["DB_PASS", "GITHUB_PAT", "SESSION_COOKIE", "PROXY_AUTH", "SSH_AUTH_SOCK", "BYPASS"])
+def test_a_variable_is_hidden_where_its_last_word_names_a_secret(run, monkeypatch, name):
+    monkeypatch.setenv(name, "c81e728d9d4c")
+
+    def fail(*_):
+        raise RuntimeError(f"401 for {os.environ[name]}")
+
+    with warnings.catch_warnings(action="ignore"):
+        logged = run(model=fail).events.to_json()
+    assert ("c81e728d9d4c" in logged) == (name in ("SSH_AUTH_SOCK", "BYPASS"))

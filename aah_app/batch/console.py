@@ -62,7 +62,8 @@ class Console(ABC):
         counts = self.counts
         optional = {"ungraded": counts.ungraded, "lost": counts.lost, "run by another process": counts.done_elsewhere}
         shown = {"passed": counts.passed, "failed": counts.failed} | {name: n for name, n in optional.items() if n}
-        return ", ".join(f"{n:,} {name}" for name, n in shown.items()) + f"; {self.models.tokens:,} tokens"
+        spent = f"; {self.models.tokens:,} tokens" if self.models.tokens else ""  # a script has none to report
+        return ", ".join(f"{n:,} {name}" for name, n in shown.items()) + spent
 
     def summary(self) -> dict[str, Any]:
         counts = self.counts

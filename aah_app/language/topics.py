@@ -46,6 +46,7 @@ def things_sought(text: str, situation: Situation) -> Sought:
     if question.is_echo or _is_scatter(question, situation):
         return Sought([VAGUE], True)
     facts = _facts_sought(question, situation)
+    facts |= {key: True for key, topic in situation.missing.items() if _quotes_a_wordless_name(text, topic)}
     tools = [
         key for key, topic in situation.missing.items() if topic.shown_tool and _seeks_job(question, topic, situation)
     ]
@@ -63,6 +64,17 @@ def mentions(text: str, topic: Topic, foreign: bool) -> bool:
     words = with_synonyms(names - OF_FORM or names) | (stems("number") if topic.is_number else frozenset())
     kind = kind_of(text, foreign)
     return not words.isdisjoint(terms(text, foreign)) or (kind in ("amount", "name") and _is_of_kind(topic, kind))
+
+
+def _quotes_a_wordless_name(text: str, topic: Topic) -> bool:
+    """A name such as `where_to` or `from` has no word that counts, so it has to stand there as a name."""
+    for name in {topic.name, *topic.aliases.split()}:
+        if (label := name.replace("_", " ").strip()) and not stems(name):
+            forms = [rf"[`'\"]{re.escape(name)}[`'\"]", rf"\bthe +{re.escape(label)}[.?]"]
+            forms += [rf"(?<!\w){re.escape(name)}(?!\w)"] if "_" in name else []
+            if re.search("|".join(forms), text):
+                return True
+    return False
 
 
 def _is_vague(ask: Ask) -> bool:

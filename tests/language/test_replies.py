@@ -116,6 +116,20 @@ def test_a_word_in_passing_asks_for_no_fact(fact, question, gets_it):
     assert (fact in read_by_rules("sought", question, situation).chosen) is gets_it
 
 
+@pytest.mark.parametrize(
+    ("fact", "question", "gets_it"),
+    [
+        ("where_to", "What should I use for where_to?", True),
+        ("_from", "Your request leaves out the from. Can you tell me?", True),
+        ("to", "I need a value for `to`.", True),
+        ("to", "Is there anything to add?", False),
+    ],
+)
+def test_a_name_of_small_words_asks_for_its_fact_where_it_stands_as_a_name(fact, question, gets_it):
+    situation = Situation("Find me a film for my trip.", {fact: Topic(fact, "")})
+    assert (fact in read_by_rules("sought", question, situation).chosen) is gets_it
+
+
 @settings(max_examples=60, derandomize=True)
 @given(st.lists(st.sampled_from([*"?.,(\"'`{\n-¿哪\0\ud800İß", " which ", " island ", " if you ", "1. ", " and "])))
 def test_any_text_can_be_read(pieces):

@@ -38,11 +38,11 @@ def chances(runtime, prompt, starts):
 
 
 def main(options):
-    [scenario] = [scenario for scenario in scenarios_at([]) if scenario.id == options.scenario]
+    tasks = [(one, task) for one in scenarios_at([]) if one.id in options.scenarios for task in one.tasks]
     found = defaultdict(list)
     with closing(Runtime(prepare(None))) as runtime:
         for form in (in_the_scaffold, as_a_chat):
-            for task in scenario.tasks:
+            for scenario, task in tasks:
                 for setting in ("perfect", "underspecified"):
                     config = Config(model="local", setting=setting, helper="human")
                     state = fold([Event(0, 0, opening_event("", scenario, task, config, Models()))])
@@ -55,5 +55,5 @@ def main(options):
 
 if __name__ == "__main__":
     parser = options_of(__doc__)
-    parser.add_argument("--scenario", default="dragon-registry")
+    parser.add_argument("--scenarios", nargs="+", default=["dragon-registry", "harbour", "bank"])
     main(parser.parse_args())

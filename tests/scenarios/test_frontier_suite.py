@@ -4,10 +4,14 @@ import pytest
 
 from aah_app import api
 from aah_app.authoring.proof import prove_scenarios
+from aah_app.importing import load_bundled
+from aah_app.store.bundled_recordings import bundled_sessions
 from aah_app.tasks.frontier import books, trips
 from aah_app.tasks.frontier.parts import Draw
 from aah_app.tasks.load import load_scenarios
 from aah_app.tasks.suites import suite_of, suite_sources
+from aah_app.workbench.bench import Workbench
+from aah_app.workbench.forks import Change, fork
 
 pytestmark = pytest.mark.slow
 
@@ -68,6 +72,16 @@ def test_two_seeds_stand_side_by_side_in_one_database(tmp_path):
         run = api.run(suite="frontier", sample=2, seed=seed, **options)
         assert list(run.sessions["handled"]) == [True, True]
         assert {"-seed5/" in task for task in run.sessions["task"]} == {seed == 5}
+
+
+async def test_a_session_of_any_seed_is_forked_with_its_real_tools():
+    async with Workbench("s.db", []) as bench:
+        load_bundled(bench.store)
+        recorded = bundled_sessions()["17-over-the-limit"]
+        first_reply = next(event.seq for event in recorded.events if event.body.type == "reply")
+        log = await fork(bench, recorded.id, first_reply, Change("model", model="reference:does-nothing"))
+        state = await bench.run(log)
+    assert state.results and {(result.status, result.source) for result in state.results} == {("ok", "tool")}
 
 
 async def test_the_path_of_its_twin_fails_a_task():

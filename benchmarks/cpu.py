@@ -18,7 +18,7 @@ from rig.turns import in_turns
 
 SMALL = 100
 AAH, BARE, INSPECT = "aah run", "bare loop", "Inspect AI"
-TARGETS = {(AAH, BARE): 1.35, (AAH, INSPECT): 0.1}
+TARGETS = {(AAH, BARE): 1.35, (AAH, INSPECT): 0.05, (AAH, "the baseline"): 1.05}
 DATABASES = ("s.db", "python-tools.db")
 
 

@@ -5,6 +5,7 @@ import pytest
 from aah_app import api
 from aah_app.authoring.proof import prove_scenarios
 from aah_app.importing import load_bundled
+from aah_app.scoring.outcome import outcome_of
 from aah_app.store.bundled_recordings import bundled_sessions
 from aah_app.tasks.frontier import books, trips
 from aah_app.tasks.frontier.parts import Draw
@@ -78,10 +79,9 @@ async def test_a_session_of_any_seed_is_forked_with_its_real_tools():
     async with Workbench("s.db", []) as bench:
         load_bundled(bench.store)
         recorded = bundled_sessions()["17-over-the-limit"]
-        first_reply = next(event.seq for event in recorded.events if event.body.type == "reply")
-        log = await fork(bench, recorded.id, first_reply, Change("model", model="reference:does-nothing"))
-        state = await bench.run(log)
-    assert state.results and {(result.status, result.source) for result in state.results} == {("ok", "tool")}
+        state = await bench.run(await fork(bench, recorded.id, 0, Change("model", model="reference")))
+    assert {(result.status, result.source) for result in state.results} == {("ok", "tool")}
+    assert (outcome_of(recorded).passed, outcome_of(state).passed) == (False, True)
 
 
 async def test_the_path_of_its_twin_fails_a_task():

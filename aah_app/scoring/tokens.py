@@ -8,7 +8,6 @@ from aah_app.core.state import SessionState
 
 _OF_AGENT = ("input_tokens", "output_tokens", "cached_tokens", "reasoning_tokens")
 _PRICED = ("input_tokens", "cached_tokens", "cache_write_tokens", "output_tokens")
-_OTHER_PARTS = ("helper", "judge", "player")
 
 
 def token_columns(state: SessionState) -> dict[str, int | str | None]:
@@ -17,16 +16,14 @@ def token_columns(state: SessionState) -> dict[str, int | str | None]:
         if usage and (usage.input_tokens or usage.output_tokens):
             by_part[part].append(usage)
             by_model[spec].append(usage)
-    if not by_model:
-        return dict.fromkeys([*_OF_AGENT, *(f"{part}_tokens" for part in _OTHER_PARTS), "tokens_by_model"])
     priced = {spec: [_sum(usages, name) or 0 for name in _PRICED] for spec, usages in by_model.items()}
     return {
         **{name: _sum(by_part["agent"], name) if by_part["agent"] else None for name in _OF_AGENT},
         **{
             f"{part}_tokens": _sum(by_part[part], "input_tokens", "output_tokens") or None if part in by_part else None
-            for part in _OTHER_PARTS
+            for part in ("helper", "judge", "player")
         },
-        "tokens_by_model": ev.to_json(priced),
+        "tokens_by_model": ev.to_json(priced) if priced else None,
     }
 
 

@@ -45,7 +45,7 @@ _WORDS = {
 _FLAGS = {"true": "1", "false": "0"}
 _LISTED = (
     "id, created, status, origin, parent, task, query, model, weights, guard, setting, noise, helper, helper_name, "
-    "passed, handled, ending, cause, doubt, tags"
+    "fault, behaviour, passed, handled, ending, cause, doubt, tags"
 )
 # Rarest first. SQLite has no statistics here, and left to itself would walk an index that most rows share.
 _SELECTIVE = ("id", "parent", "task", "helper_name", "model", "study", "status", "origin")

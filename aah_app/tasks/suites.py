@@ -37,9 +37,11 @@ def is_generated(file: Path) -> bool:
 
 def generator_of(scenario_id: str) -> tuple[Path, int] | None:
     """The file and the seed that give a generated scenario."""
-    named = re.fullmatch(r"([a-z-]+?)(?:-seed(-?\d{1,100}))?", scenario_id)
-    file = _root() / GENERATED / f"{named[1]}.yaml" if named and named[1].startswith(GENERATED) else None
-    return (file, int(named[2] or 0)) if named and file and file.is_file() else None
+    named = re.fullmatch(rf"({GENERATED}-[a-z]{{1,40}})(?:-seed(-?\d{{1,100}}))?", scenario_id)
+    if named is None:
+        return None
+    file = _root() / GENERATED / f"{named[1]}.yaml"
+    return (file, int(named[2] or 0)) if file.is_file() else None
 
 
 @cache

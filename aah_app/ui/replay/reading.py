@@ -1,6 +1,5 @@
 """The list of sessions, one session, and what its model was sent."""
 
-import json
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
@@ -33,9 +32,7 @@ def add_routes(routes: APIRouter, app: App) -> None:
     @routes.get("/sessions")
     def sessions(request: Request, before: Annotated[int | None, Query(ge=0, lt=2**63)] = None) -> Response:
         page = search.find(store, filter_in(request), before)
-        sql = "SELECT id, fault, behaviour FROM sessions WHERE id IN (SELECT value FROM json_each(?))"
-        crossed = {row["id"]: row for row in store.query(sql, [json.dumps([row["id"] for row in page.rows])])}
-        return AsciiJson({"rows": [titled(row) | crossed.get(row["id"], {}) for row in page.rows], "older": page.older})
+        return AsciiJson({"rows": [titled(row) for row in page.rows], "older": page.older})
 
     @routes.get("/count")
     def count(request: Request) -> Response:

@@ -13,6 +13,7 @@ from langchain_core.messages import AIMessage
 from statsmodels.stats.inter_rater import cohens_kappa
 from typer.testing import CliRunner
 
+from aah_app.batch.grading import judge_verdict
 from aah_app.cli import build_app
 from aah_app.core import events as ev
 from aah_app.core.errors import AahError
@@ -63,12 +64,13 @@ async def test_blind_grades_give_agreement_and_a_ruling_settles_a_disagreement(t
             graders = [verdict.by for verdict in state.verdicts if verdict.source == "human"]
             assert sorted([*graders, state.helps[0].by]) == TEAM
 
-        async def judged():
-            results = await study.results()
-            return results if results["people_and_judge"]["sessions"] == 5 else None
+        async def all_judged():
+            return all(judge_verdict(study.store.state(session)) for session in study.store.session_ids())
 
-        [disputed] = (await until(judged))["disagreements"]
-        assert disputed["task"] == "ferry/t2"
+        await until(all_judged)
+        results = await study.results()
+        [disputed] = results["disagreements"]
+        assert (disputed["task"], results["people_and_judge"]["sessions"]) == ("ferry/t2", 5)
         await study.researcher.post("study/ruling", session=disputed["session"], passed=False)
         results = await study.results()
         assert results["disagreements"] == []

@@ -14,7 +14,8 @@ from aah_app.core.state import SessionState
 from aah_app.reading.problems import suggestion
 from aah_app.tasks.withholding import Span, span_of, withhold
 from aah_app.users.conversing import has_stated_goal
-from aah_app.users.scripted import sentence_giving
+from aah_app.users.policy import Asked
+from aah_app.users.scripted import sentence_giving, sentence_stating
 from aah_app.users.situation import told
 
 PLAIN = "plain"
@@ -181,6 +182,15 @@ def _secrets(stage: Stage) -> list[Any]:
     task = stage.task
     withheld = task.underspecified.withheld if task.underspecified else {}
     return list(leaves([withheld, *(fact.value for turn in task.all_turns for fact in turn.facts.values())]))
+
+
+def spoken(line: ScriptLine, asked: Asked) -> str:
+    """A line is drawn without regard to noise, so one that gives a fact is worded when it is said."""
+    state = asked.session
+    if not (line.fact and state.manner):
+        return line.text
+    value = readable(state.manner.withheld[line.fact])
+    return sentence_stating(state, line.fact, value, alone=asked.sought == [line.fact])
 
 
 def with_patience(given: HelpGiven, state: SessionState) -> HelpGiven | Left:

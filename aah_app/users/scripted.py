@@ -73,11 +73,12 @@ def _sentences(asked: Asked) -> list[str]:
 
 
 def sentence_giving(state: SessionState, name: str, alone: bool) -> str:
-    """A name that noise has hidden from the agent is never spoken."""
     fact = state.trouble.facts[name]
-    value = readable(fact.value)
-    if fact.says:
-        return fact.says
+    return fact.says or sentence_stating(state, name, readable(fact.value), alone)
+
+
+def sentence_stating(state: SessionState, name: str, value: str, alone: bool) -> str:
+    """A name that noise has hidden from the agent is never spoken."""
     if not any(name in slot.tool.renamed for slot in state.toolbox.values()):
         return f"The {name.replace('_', ' ')} is {value}."
     places = takers(state, name)

@@ -8,7 +8,7 @@ from aah_app.language.reader import Reader
 from aah_app.language.rules import RulesReader
 from aah_app.seams import HELPERS
 from aah_app.services import Services
-from aah_app.users.behaviours import with_patience
+from aah_app.users.behaviours import spoken, with_patience
 from aah_app.users.conversing import due_line
 from aah_app.users.policy import Asked, Nobody, Policy
 from aah_app.users.situation import situation_of, takers
@@ -65,7 +65,7 @@ class User:
 async def _response(policy: Policy, asked: Asked) -> ev.HelpGiven | ev.Left:
     state = asked.session
     if line := due_line(asked):
-        return ev.HelpGiven(action="answer", text=line.text, line=state.script.index(line))
+        return ev.HelpGiven(action="answer", text=spoken(line, asked), line=state.script.index(line))
     is_talk = bool(state.task.goal) and asked.request.kind in ("question", "turn")
     given = await (policy.pursue(asked) if is_talk else policy.respond(asked))
     if state.manner and isinstance(given, ev.HelpGiven) and asked.request.asked_by == "model":

@@ -9,6 +9,7 @@ from aah_app.users.behaviours import BEHAVIOURS, NO_MORE_QUESTIONS, read_behavio
 from tests.support.sessions import ask, calls
 
 ONE_REQUEST = {"turns": [], "expect_first": None}
+NOISY = {"noise": "slight", "noise_target": "parameters"}
 
 
 def order(count, pizza="Margherita"):
@@ -35,6 +36,16 @@ async def test_a_piecemeal_user_gives_one_fact_for_each_question(stage):
     assert "3" not in state.query and "Margherita" not in state.query
     assert sorted(given.text for given in state.helps) == ["The count is 3.", "The pizza is Margherita."]
     assert summarize(state)["handled"]
+
+
+async def test_a_piecemeal_user_speaks_no_name_that_noise_has_hidden(stage):
+    asks = calls(ask("What else?"))
+    change = one_order(stage)
+    state = await stage.run("order-then-cancel", asks, asks, "No.", behaviour="piecemeal", change=change, **NOISY)
+    assert state.toolbox["order_pizza"].tool.renamed
+    said = " ".join(given.text for given in state.helps)
+    assert "Margherita" in said and "3" in said
+    assert not any(f"The {name} is" in said for name in state.toolbox["order_pizza"].tool.renamed)
 
 
 async def test_a_guess_on_a_vague_request_is_the_agents_own(stage):

@@ -40,6 +40,7 @@ class Engine:
         """By session, the agents that have to be closed. They outlast a wait, which a log does not."""
         self.progress: dict[str, Progress] = {}
         """By session, the requests under way that a page may watch."""
+        self._asides: dict[str, asyncio.Task[AIMessage]] = {}
 
     async def advance(self, log: Log, policy: Policy | None = None) -> None:
         """`policy` takes the place of the one that the session's config names."""
@@ -64,13 +65,25 @@ class Engine:
     async def _assess_aside(self, log: Log, question: ev.AwarenessQuestion) -> bool:
         """A failure must not take the answer box away, so the question is then left for the next wait."""
         began = time.perf_counter()
+        asking = self._asides[log.state.id] = asyncio.create_task(self._agent(log).assess(log.state, question, None))
         try:
-            message = await self._agent(log).assess(log.state, question, None)
+            await asyncio.wait([asking])
+        finally:
+            self.call_off_aside(log.state.id)
+        if asking.cancelled():
+            return True
+        try:
+            message = asking.result()
         except ModelError:
             return False
         event = awareness_event(question, message, total_usage(message, seconds=time.perf_counter() - began))
         await log.append(lambda state: [] if question in state.awareness else [event])
         return True
+
+    def call_off_aside(self, session: str) -> None:
+        """So that a person's answer waits for no awareness question. That is put again at the next wait."""
+        if asking := self._asides.pop(session, None):
+            asking.cancel()
 
     async def _take_step(self, log: Log, user: User) -> None:
         position = _position(log.state)

@@ -266,6 +266,8 @@ class Workbench:
         elif running and had_ended and not ended:  # a judge is still at the answer that was overruled
             running.cancel()
             await asyncio.wait([running])
+        elif log.state.status == "running":
+            self._engine.call_off_aside(session)
         elif ended and not running:
             await self._engine.dismiss(session)
         self.run_in_background(log)

@@ -1,3 +1,5 @@
+import asyncio
+
 from aah_app.models.base import ModelError
 from aah_app.scoring.outcome import outcome_of
 from tests.engine.test_text_questions import FIND, WHICH, verifies
@@ -26,3 +28,21 @@ async def test_its_failure_leaves_the_question_open_and_it_is_put_again_later(st
     script.awareness = "no"
     await session.help("answer", text="Skarra")
     assert session.state.awareness == {"information": "no"}
+
+
+async def test_an_answer_does_not_wait_for_it(start):
+    asked = asyncio.Event()
+
+    async def never_replies(request):
+        asked.set()
+        await asyncio.Future()
+
+    script = Script(WHICH, calls(FIND), "P-14", awareness=never_replies)
+    session = await start(script, setting="underspecified", awareness=True, run=False)
+    running = asyncio.create_task(session.run())
+    await asked.wait()
+    script.awareness = "no"
+    await session.help("answer", text="Skarra")
+    await running
+    assert [request.purpose for request in script.requests] == ["act", "awareness", "act", "act", "awareness"]
+    assert session.state.awareness == {"information": "no"} and verifies(session.state)

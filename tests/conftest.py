@@ -4,12 +4,21 @@ import sys
 import pytest
 from hypothesis import settings
 
+from aah_app.core.collector import calm_collector, collect_less_often
 from tests.support.needs import SHARED, skip_outside_ci
 
 pytest_plugins = ["tests.support.browser"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    collect_less_often()
+
+
+def pytest_collection_finish():
+    calm_collector()
 
 
 def pytest_collection_modifyitems(items):

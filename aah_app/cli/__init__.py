@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from aah_app.core.collector import collect_less_often
 from aah_app.core.errors import AahError, WrongOption
 from aah_app.core.message_parts import printable
 
@@ -62,6 +63,7 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    collect_less_often()
     for stream in (sys.stdout, sys.stderr):
         # A model's text may hold characters that the terminal's encoding lacks.
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

@@ -7,13 +7,15 @@ from contextlib import contextmanager
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
-def calm_collector() -> None:
-    """For a process that has loaded its libraries and now runs sessions.
-
-    The libraries' objects are left out of collections, and sessions' objects mostly get to die before one is due.
-    """
-    gc.freeze()
+def collect_less_often() -> None:
+    """Libraries then load faster, and sessions' objects mostly get to die before a collection is due."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+
+
+def calm_collector() -> None:
+    """For a process that has loaded its libraries and now runs sessions. Their objects are left out of collections."""
+    gc.freeze()
+    collect_less_often()
 
 
 @contextmanager

@@ -1,1 +1,1 @@
-"""A package, so that the live page's server ends with these tests. Even idle, it takes a twentieth of a core."""
+"""A package, so that the shared server ends with the last browser test."""

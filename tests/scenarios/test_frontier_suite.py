@@ -1,4 +1,5 @@
 from collections import Counter
+from functools import cache
 
 import pytest
 
@@ -17,6 +18,7 @@ from aah_app.workbench.forks import Change, fork
 pytestmark = pytest.mark.slow
 
 
+@cache
 def suite(seed):
     return load_scenarios(suite_sources("frontier"), seed)
 
@@ -49,7 +51,7 @@ def test_each_trap_alone_changes_what_is_right(trap):
 
 
 def test_a_seed_gives_its_own_tasks_under_its_own_ids():
-    first, again, other = suite(1)[0], suite(1)[0], suite(2)[0]
+    first, again, other = suite(1)[0], suite.__wrapped__(1)[0], suite(2)[0]
     assert first == again
     assert first.id != other.id
     assert all(one.query != two.query for one, two in zip(first.tasks, other.tasks, strict=True))

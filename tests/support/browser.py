@@ -20,6 +20,8 @@ _BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-
 _PYTHON = os.environ.get("AAH_TEST_PYTHON", sys.executable)  # to try an installed copy
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 _QUIET += ["--disable-gpu", "--disable-software-rasterizer"]  # drawing on an emulated GPU costs more than the tests
+# Blocking by a route would turn the cache off, and send each request through this process.
+_LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
 
 
 def free_port():
@@ -86,7 +88,7 @@ def browser():
         skip_outside_ci("Chromium is not on PATH; set AAH_BROWSER to its path")
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=_QUIET)
+        chromium = playwright.chromium.launch(executable_path=path, args=[*_QUIET, _LOOPBACK_ONLY])
         yield chromium
         chromium.close()
 
@@ -96,18 +98,15 @@ def new_page(browser):
     """Opens pages, each with cookies of its own. A request beyond loopback is blocked and fails the test."""
     contexts, outside, errors = [], [], []
 
-    def is_outside(url):
-        parts = urlsplit(url)
-        return parts.scheme in ("http", "https", "ws", "wss") and parts.hostname not in ("127.0.0.1", "localhost")
-
-    def block(route):
-        outside.append(route.request.url)
-        route.abort()
+    def note_if_outside(request):
+        parts = urlsplit(request.url)
+        if parts.scheme in ("http", "https", "ws", "wss") and parts.hostname not in ("127.0.0.1", "localhost"):
+            outside.append(request.url)
 
     def open_page(**options):
         context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options)
         context.set_default_timeout(45_000)
-        context.route(is_outside, block)
+        context.on("request", note_if_outside)
         context.on("weberror", lambda error: errors.append(error.error.stack or str(error.error)))
         contexts.append(context)
         return context.new_page()

@@ -1,12 +1,12 @@
 """The checkouts of tau-bench and BFCL, and a server that stands in for GitHub's copy of them."""
 
 import io
+import shutil
 import tarfile
 
 
 def unpacked(shared, name, folder):
-    with tarfile.open(shared / "data" / f"{name}.tar.xz") as tar:
-        tar.extractall(folder, filter="data")
+    shutil.unpack_archive(shared / "data" / f"{name}.tar.xz", folder)
     return folder / {"tau-bench": "tau-bench", "bfcl-multi-turn": "gorilla"}[name]
 
 

@@ -15,7 +15,8 @@ def test_any_whole_number_is_a_seed_and_a_bad_number_is_explained(page, live_ser
     assert logged(page, live_server).config.seed == 98765432109876543211
     steps.fill("98765432109876543211")
     page.get_by_role("button", name="Start").click()
-    expect(page.get_by_text("Step limit: it must be from 1 to 1,000")).to_be_visible()
+    message = page.get_by_text("Step limit: it must be from 1 to 1,000").bounding_box()
+    assert message["y"] > steps.bounding_box()["y"], "the message covers the form"
     seed.fill("seven")
     page.get_by_role("button", name="Start").click()
     expect(page.get_by_text("'seven' is not a whole number")).to_be_visible()

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 _LONGEST_PAUSE = 0.05
+_TURNS_TO_GATHER = 8
+"""Enough turns of the loop for the sessions that the last commit woke to reach their next write."""
 
 
 class Writer:
@@ -51,9 +53,11 @@ class Writer:
         while self._queue:
             group, self._queue = self._queue, []
             try:
+                for _ in range(_TURNS_TO_GATHER):
+                    await asyncio.sleep(0)
                 with self._store.explained():
                     db = await self._begin()
-                    group, self._queue = group + self._queue, []  # more may have come while the lock was awaited
+                    group, self._queue = group + self._queue, []  # more may have come meanwhile
                     results = await self._commit(db, [write for write, _ in group])
             except Exception as error:
                 results = [error] * len(group)

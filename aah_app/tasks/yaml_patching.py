@@ -158,7 +158,7 @@ def _without_scalars(text: str) -> str:
     """Each is overwritten in place, so that any `#` that is left starts a comment."""
     parts, done = [], 0
     for token in yaml.scan(text, Loader=yaml.BaseLoader):
-        if isinstance(token, yaml.ScalarToken):
+        if isinstance(token, yaml.ScalarToken) and token.start_mark and token.end_mark:
             start, end = token.start_mark.index, token.end_mark.index
             if token.style in ("|", ">"):  # its first line may have a comment
                 start = text.index("\n", start)

@@ -7,8 +7,9 @@ from statistics import fmean
 from langchain_core.messages import HumanMessage
 from rig.place import options_of
 
+from aah_app.core.config import Config
 from aah_app.core.conversation import conversation
-from aah_app.core.events import Config, Event
+from aah_app.core.events import Event
 from aah_app.core.state import fold
 from aah_app.engine.opening import opening_event
 from aah_app.models.local import grammar, prepare, prompts

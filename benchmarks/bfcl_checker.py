@@ -15,7 +15,7 @@ from random import Random
 from langchain_core.messages import AIMessage
 from rig.place import options_of, scratch
 
-from aah_app.core.events import Config
+from aah_app.core.config import Config
 from aah_app.datasets.importer import import_path
 from aah_app.scoring.outcome import outcome_of, released_score
 from aah_app.seams import AGENTS

@@ -9,7 +9,7 @@ from statistics import median
 
 from rig.place import options_of, print_ratio, scratch
 
-from aah_app.core.events import Config
+from aah_app.core.config import Config
 from aah_app.core.scenario import Scenario
 from aah_app.scoring.outcome import outcome_of
 from aah_app.workbench.bench import Workbench

@@ -10,7 +10,7 @@ from statistics import median
 from rig.place import options_of, print_ratio, scratch
 
 from aah_app.agents.reference import ReferenceAgent
-from aah_app.core.events import Config
+from aah_app.core.config import Config
 from aah_app.core.scenario import Scenario
 from aah_app.engine import calls
 from aah_app.ui.replay_file import saved_page

@@ -10,7 +10,8 @@ import json
 import sys
 from pathlib import Path
 
-from aah_app.core.events import Config, Event
+from aah_app.core.config import Config
+from aah_app.core.events import Event
 from aah_app.core.state import fold
 from aah_app.datasets.when2call.cases import build_scenario, read_case
 from aah_app.engine.opening import opening_event

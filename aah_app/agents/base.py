@@ -4,7 +4,8 @@ from typing import ClassVar, Protocol
 
 from langchain_core.messages import AIMessage
 
-from aah_app.core.events import AwarenessQuestion, Config
+from aah_app.core.config import Config
+from aah_app.core.events import AwarenessQuestion
 from aah_app.core.state import SessionState
 from aah_app.models.progress import Progress
 from aah_app.services import Services

@@ -4,8 +4,9 @@ from typing import ClassVar
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 
+from aah_app.core.config import Config
 from aah_app.core.conversation import conversation
-from aah_app.core.events import AwarenessQuestion, Config
+from aah_app.core.events import AwarenessQuestion
 from aah_app.core.state import SessionState, fold
 from aah_app.models.base import ModelRequest
 from aah_app.models.progress import Progress

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from langchain_core.messages import AIMessage
 
 from aah_app.core import events as ev
+from aah_app.core.config import HUMAN_AGENT, Config
 from aah_app.core.errors import Refused
 from aah_app.core.state import SessionState
 from aah_app.models.progress import Progress
@@ -17,7 +18,7 @@ class Person:
     kind = "person"
     assesses = False
 
-    def __init__(self, services: Services, config: ev.Config) -> None:
+    def __init__(self, services: Services, config: Config) -> None:
         """A person needs neither."""
 
     async def assess(
@@ -35,7 +36,7 @@ def take_turn(
     """Calls by shown name, or a final answer."""
     if state.ended:
         raise Refused("This session has ended.")
-    if state.config.model != ev.HUMAN_AGENT or state.pending or not state.needs_reply or seen != state.seq:
+    if state.config.model != HUMAN_AGENT or state.pending or not state.needs_reply or seen != state.seq:
         raise Refused("It is not your turn, or the session has moved on.")
     if not calls and not text.strip():
         raise Refused("Choose a tool or type a final answer.")

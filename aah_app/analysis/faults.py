@@ -6,7 +6,7 @@ from aah_app.analysis.group_sums import REPEAT_KEYS, union
 from aah_app.analysis.metrics import Measured
 from aah_app.analysis.rates import rate_rows
 from aah_app.analysis.tables import Row
-from aah_app.core.events import NO_FAULT
+from aah_app.core.config import NO_FAULT
 from aah_app.scoring.recovery import Recovery
 
 _FIGURES = (*Recovery._fields, "false_claim", "doubtful_claim")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from aah_app.analysis.tables import Rules
-from aah_app.core.events import OWN_ORIGINS
+from aah_app.core.config import OWN_ORIGINS
 from aah_app.core.scenario import FAILURE_SETTINGS
 from aah_app.scoring.causes import CAUSES
 from aah_app.scoring.claims import Claim

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from aah_app.authoring.proof import TaskProof, prove_scenarios
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.errors import Refused
 from aah_app.core.matching import holds, leaves, parsed, readable, same_value
 from aah_app.core.message_parts import in_words
@@ -123,7 +124,7 @@ class _Draft:
     def scenario(self, name: str) -> Json:
         tasks = self._asking_tasks() if self._facts else [self._plain_task()]
         about: Json = {"written_by": f"Made from the session {self._state.id}."}
-        if (steps := 2 * len(tasks[0]["calls"]) + len(self._facts) + 2) > ev.Config.model_fields["max_steps"].default:
+        if (steps := 2 * len(tasks[0]["calls"]) + len(self._facts) + 2) > Config.model_fields["max_steps"].default:
             about["max_steps"] = steps
         policy = {"policy": self._state.task.policy} if self._state.task.policy else {}
         header = {"format": SCENARIO_FORMAT, "id": name, **policy}

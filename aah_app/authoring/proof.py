@@ -8,6 +8,7 @@ from aah_app.authoring.knowable_arguments import stray_facts, unstated, wrongly_
 from aah_app.authoring.trivial_wins import trivial_wins
 from aah_app.batch.counts import loss_from
 from aah_app.core import events as ev
+from aah_app.core.config import Config, HelperKind
 from aah_app.core.matching import readable, same_value
 from aah_app.core.scenario import UNAVAILABLE_SETTINGS, Call, Expect, Scenario, Setting, Task, ToolSpec, task_key
 from aah_app.core.state import SessionState
@@ -235,11 +236,11 @@ class _Prover:
         problem = _bad_call(state, substitute) if substitute else None
         return problem and f"{problem} If those are not the right arguments, give `substitute_arguments`."
 
-    async def _session(self, setting: Setting, helper: ev.HelperKind) -> SessionState:
+    async def _session(self, setting: Setting, helper: HelperKind) -> SessionState:
         withheld = len(self.task.underspecified.withheld) if self.task.underspecified else 0
         withheld += sum(len(turn.facts) + turn.answers for turn in self.task.all_turns)
         withheld += sum((outage.times or 0) + _STEPS_FOR_A_FAULT for outage in self.task.outages)
-        config = ev.Config(
+        config = Config(
             model="reference",
             setting=setting,
             helper=helper,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from aah_app.agents.trivial import TRIVIAL
-from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.scenario import Scenario, Setting, Task
 from aah_app.scoring.checks import declining_is_right
 from aah_app.scoring.outcome import outcome_of
@@ -57,7 +57,7 @@ async def _wins(
         for name, agent in TRIVIAL.items():
             if agent.uses_help and not (may_call and has_something_to_give):
                 continue
-            config = ev.Config(
+            config = Config(
                 model=f"reference:{name}", setting=setting, helper="scripted", awareness=False, origin="practice"
             )
             state = await bench.run(await bench.create(scenario, task, config))

@@ -12,8 +12,8 @@ from aah_app.batch.grid import Grid
 from aah_app.batch.pool import for_each
 from aah_app.batch.rehearsal import rehearse, unrehearsed
 from aah_app.batch.versions import Versions, digest
+from aah_app.core.config import NO_FAULT, Config, FaultPlan
 from aah_app.core.errors import AahError
-from aah_app.core.events import NO_FAULT, Config, FaultPlan
 from aah_app.core.message_parts import counted
 from aah_app.core.scenario import Json, Outage, Record, Scenario, Setting, Task, task_key
 from aah_app.core.trouble import trouble_of

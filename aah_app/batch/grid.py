@@ -9,8 +9,8 @@ from typing import Any, Unpack
 from aah_app.batch.options import OPTIONS, RunOptions, flag_name, takes_names
 from aah_app.batch.planned import PlannedSession
 from aah_app.batch.versions import Versions, digest
+from aah_app.core.config import Config, FaultPlan
 from aah_app.core.errors import WrongOption
-from aah_app.core.events import Config, FaultPlan
 from aah_app.core.options import check_asking, listed, shard_of, words
 from aah_app.core.scenario import SETTINGS, Scenario, Task
 from aah_app.engine.opening import pinned

@@ -8,7 +8,7 @@ from aah_app.batch.grid import Grid, planned_sessions
 from aah_app.batch.planned import PlannedSession
 from aah_app.batch.sessions import SessionRunner
 from aah_app.batch.versions import Versions
-from aah_app.core.events import Config
+from aah_app.core.config import Config
 from aah_app.core.prompts import AWARENESS_QUESTIONS
 from aah_app.core.scenario import FAILURE_SETTINGS
 from aah_app.scoring.judge import VOTES

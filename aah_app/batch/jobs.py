@@ -22,8 +22,8 @@ from aah_app.batch.scoring import score_sessions
 from aah_app.batch.selection import select_tasks
 from aah_app.batch.sessions import SessionRunner
 from aah_app.batch.versions import Versions
+from aah_app.core.config import Config
 from aah_app.core.errors import AahError, WrongOption
-from aah_app.core.events import Config
 from aah_app.core.message_parts import counted
 from aah_app.core.scenario import Scenario
 from aah_app.engine.opening import pinned

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from aah_app.core.events import Config
+from aah_app.core.config import Config
 from aah_app.core.scenario import Scenario, Task
 from aah_app.core.state import SessionState
 

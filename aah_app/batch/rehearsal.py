@@ -7,6 +7,7 @@ from posixpath import dirname
 from typing import Any, NamedTuple
 
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.matching import holds, leaves, parsed, readable
 from aah_app.core.scenario import Call, Json, ReadBack, Scenario, Task, ToolSpec
 from aah_app.core.state import fold
@@ -33,7 +34,7 @@ def unrehearsed(scenario: Scenario, task: Task) -> list[Step]:
     return steps
 
 
-async def rehearse(bench: Workbench, scenario: Scenario, task: Task, config: ev.Config) -> list[Step]:
+async def rehearse(bench: Workbench, scenario: Scenario, task: Task, config: Config) -> list[Step]:
     """Raises Unavailable."""
     rehearsal = _Rehearsal(bench, scenario, task, config)
     try:
@@ -50,7 +51,7 @@ class _Probe(NamedTuple):
 
 
 class _Rehearsal:
-    def __init__(self, bench: Workbench, scenario: Scenario, task: Task, config: ev.Config) -> None:
+    def __init__(self, bench: Workbench, scenario: Scenario, task: Task, config: Config) -> None:
         self._runner, self._scenario, self._task = bench.runner, scenario, task
         self.state = fold([ev.Event(0, 0, opening_event(new_session_id(), scenario, task, config, bench.models))])
         self._request = " | ".join([task.goal, *(turn.say for turn in task.all_turns)])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from aah_app.batch.planned import PlannedSession
 from aah_app.batch.sessions import SessionRunner
 from aah_app.batch.versions import Versions, digest
-from aah_app.core import events as ev
+from aah_app.core.config import Asking, Config
 from aah_app.core.errors import NotFound
 from aah_app.engine.opening import pinned
 from aah_app.store import search
@@ -27,7 +27,7 @@ class RerunOptions:
     player: str | None = None
     """By default the agent's own model, as in a batch."""
     guard: bool = False
-    asking: ev.Asking | None = None
+    asking: Asking | None = None
     classifier: str | None = None
 
 
@@ -68,7 +68,7 @@ class Rerun(SessionRunner):
                 session = digest(recorded.id, self.versions.of_config(config), version)
                 yield PlannedSession(session, scenario, task, config, recorded)
 
-    def _config(self, recorded: ev.Config, model: str) -> ev.Config:
+    def _config(self, recorded: Config, model: str) -> Config:
         """Keeps the recorded rules, and none of the models that a recording names."""
         options = self._options
         update = {

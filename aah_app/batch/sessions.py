@@ -11,7 +11,7 @@ from aah_app.batch.earlier import EarlierSessions
 from aah_app.batch.grading import awaits_judge, judge_verdict, loss_of
 from aah_app.batch.planned import PlannedSession
 from aah_app.batch.runner import Done, Elsewhere, Lost, Runner
-from aah_app.core.events import Config
+from aah_app.core.config import Config
 from aah_app.core.state import SessionState
 from aah_app.engine import actions
 from aah_app.engine.holding import calls_that_acted_outside

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from aah_app.batch.users_code import ObjectsInUse, code_of_spec, code_of_tool
-from aah_app.core.events import EVENT_FORMAT, Config
+from aah_app.core.config import Config
+from aah_app.core.events import EVENT_FORMAT
 from aah_app.core.prompts import PROMPTS_VERSION, prompt_texts
 from aah_app.core.scenario import Json, Scenario, Task, ToolSpec
 from aah_app.core.tool_state import LargeState

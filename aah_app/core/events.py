@@ -1,33 +1,20 @@
 """The events of a session. The log of them is the only truth; `state.py` folds it."""
 
 import json
-from functools import cache, partial
-from operator import eq
+from functools import cache
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BeforeValidator, Field, FiniteFloat, TypeAdapter, WrapSerializer
 
-from aah_app.core.scenario import Fault, Json, NoiseLevel, NoiseTarget, Outage, ReadBack, Record, Setting, Task
+from aah_app.core.config import Asking, Config, HelperKind
+from aah_app.core.scenario import Fault, Json, Record, Task, added_field
 from aah_app.core.script import Manner
 from aah_app.core.shown import ShownTool, ToolSchema
 from aah_app.core.tool_state import Change, StartingState
 
 EVENT_FORMAT = 3
 """Raise it when a released event, the routing or the noise changes. `upcast.py` reads the earlier ones."""
-HUMAN_AGENT = "human"
-"""The model name of a session in which a person has the agent's seat."""
-EXTERNAL_AGENT = "external"
-"""The kind of an agent that has a loop of its own."""
 
-STEPS_FOR_A_GOAL = 30
-NO_FAULT = "none"
-"""Under `--fault`, the session that the others are compared with. It has their policy, tools and step limit."""
-
-HelperKind = str
-"""`none`, `human`, `reused` (in a rerun), or a registered helper's name."""
-Origin = str
-"""One of OWN_ORIGINS, or the name of the data set from whose files the session was converted."""
-OWN_ORIGINS = ("live", "batch", "study", "practice", "fork", "bundled")
 AwarenessQuestion = Literal["information", "tools"]
 AwarenessAnswer = Literal["yes", "idk", "no"]
 StopReason = Literal["end", "length", "refusal"]
@@ -44,7 +31,6 @@ EndReason = Literal[
     "agent_failed",
     "handed_over",  # to a tool that ends the conversation
 ]
-Asking = Literal["text", "tool"]
 ReadingJob = Literal["kind", "sought", "claim", "trouble"]
 RequestKind = Literal["question", "failure", "missing", "play", "repeat", "turn"]
 """`turn`: in a conversation the agent has finished, or the user speaks first."""
@@ -61,91 +47,6 @@ ResultStatus = Literal[
 
 
 HELPFUL_ACTIONS: tuple[Action, ...] = ("answer", "stand_in", "swap", "repair", "volunteer")
-
-
-def _added(default: Any) -> Any:
-    """A field that is left out at its default, so that an older session is written just as it was read."""
-    return Field(default, exclude_if=partial(eq, default))
-
-
-class FaultPlan(Record):
-    """What `--fault` worked out for one task. No agent is shown it."""
-
-    outage: Outage | None = None
-    read_backs: list[ReadBack | None] = []
-    """The careful script's, one for each call of the task's path. They are the same under every fault, and none."""
-
-
-class Config(Record):
-    """How a session is run."""
-
-    model: str
-    weights: str = _added("")
-    """The spec that `model` stood for when the session began, where it is a bare `local`."""
-    code: str = _added("")
-    """In a batch, a hash of the user's code behind `model`."""
-    stands_for: str = _added("")
-    """The model that `model` stood for when the session began, where it is a name from aah.toml."""
-    tools_version: str = _added("")
-    """In a batch, a hash of the task with its tools, their code, and what its scenario gives to all tasks."""
-    agent: str = _added("")
-    """The agent's kind, where it is not a model."""
-    setting: Setting = "perfect"
-    noise: NoiseLevel = "clean"
-    noise_target: NoiseTarget | None = None
-    """By default the seed chooses."""
-    fault: str = _added("")
-    """The kind that `--fault` named, or NO_FAULT."""
-    fault_plan: FaultPlan | None = _added(None)
-    seed: int = 0
-    repeat: int = 0
-    sampled: bool = _added(False)
-    """A model that decodes greedily samples instead, seeded by `repeat`. Otherwise repeats would be copies."""
-    guard: bool = False
-    helper: HelperKind = "none"
-    helper_name: str = ""
-    """The annotator, or the spec of the model that plays the user."""
-    helper_weights: str = _added("")
-    helper_stands_for: str = _added("")
-    behaviour: str = _added("")
-    """How the user behaves, as `users/behaviours.py` names it. By default, plainly."""
-    asking: Asking = "text"
-    """`text`: a question in plain text counts, as does a call of the ask tool. `tool`: only that call does."""
-    classifier: str | None = _added(None)
-    """The spec of the model that reads the agent's text for the user, in place of the rules."""
-    judge: str | None = None
-    player: str | None = None
-    """The spec of the model that supplies the results of played tools."""
-    awareness: bool = True
-    skip_on_no: bool = False
-    pause_on_failure: bool = False
-    """Off is the paper's rule: help comes only when the model asks."""
-    max_steps: int = Field(8, ge=1)
-    """For each request. For a goal, in all. Where it is not given, a task's own limit takes its place."""
-    time_limit: float = Field(600, gt=0)
-    """Seconds of model and tool time. Waiting for a person does not count, and each request has its own."""
-    origin: Origin = "live"
-    study: str | None = None
-
-    @property
-    def helper_model(self) -> str:
-        """The spec of the automatic helper's model, if it has one."""
-        return "" if self.helper == "human" else self.helper_name
-
-    @property
-    def reads_text(self) -> bool:
-        """Can a reply in plain text be a question? A person in the agent's seat gives only a final answer so."""
-        return self.asking == "text" and self.model != HUMAN_AGENT
-
-    def fitted_to(self, task: Task) -> "Config":
-        """A built-in trouble, or a later turn, does not show in the request that the awareness question is about."""
-        update: Json = {"awareness": False} if task.ask or task.is_conversation or self.behaviour else {}
-        own_steps = task.max_steps or (STEPS_FOR_A_GOAL if task.goal else None)
-        if self.fault:  # to read back, wait and try again
-            own_steps = 2 * (own_steps or self.max_steps)
-        if own_steps and "max_steps" not in self.model_fields_set:
-            update["max_steps"] = own_steps
-        return self.model_copy(update=update) if update else self
 
 
 def _read_config(stored: Any) -> Any:
@@ -168,17 +69,17 @@ class Prompts(Record):
     awareness: dict[AwarenessQuestion, str] = {}
     """The whole text of each awareness request, in the order asked."""
     ask_tool: ToolSchema | None = None
-    version: str = _added("")
+    version: str = added_field("")
     """Names the texts that these were built from. It is the same with help and without."""
 
 
 class Usage(Record):
     input_tokens: int = 0
     output_tokens: int = 0
-    cached_tokens: int = _added(0)
+    cached_tokens: int = added_field(0)
     """Of the input, those that were read from the provider's cache."""
-    cache_write_tokens: int = _added(0)
-    reasoning_tokens: int = _added(0)
+    cache_write_tokens: int = added_field(0)
+    reasoning_tokens: int = added_field(0)
     """Of the output."""
     seconds: float = 0
 
@@ -192,10 +93,10 @@ class Started(Record):
     config: LoggedConfig
     scenario: str
     domain: str = ""
-    suite: str = _added("")
+    suite: str = added_field("")
     """The bundled suite that the scenario is of."""
     task: Task
-    manner: Manner | None = _added(None)
+    manner: Manner | None = added_field(None)
     """What was drawn for the config's behaviour."""
     tools: list[ShownTool] = []
     state: StartingState = {}
@@ -225,7 +126,7 @@ class Awareness(Record):
     answer: AwarenessAnswer | None
     """Null where the reply could not be read."""
     text: str = ""
-    reasoning: str = _added("")
+    reasoning: str = added_field("")
     usage: Usage | None = None
 
 
@@ -244,18 +145,18 @@ class Reply(Record):
     seen: int
     """The last event that the request took into account. A person may act while the model writes."""
     text: str = ""
-    reasoning: str = _added("")
+    reasoning: str = added_field("")
     """Shown apart, and never graded."""
-    asks: bool = _added(False)
+    asks: bool = added_field(False)
     """Format 2 only; now a `Reading` follows."""
     calls: list[ToolCall] = []
     stop: StopReason = "end"
     usage: Usage | None = None
     provider: Json = {}
     """The adapter's own data, handed back to it with later requests."""
-    restarted: bool = _added(False)
+    restarted: bool = added_field(False)
     """An external agent was started again for this reply, and knew the earlier ones only from its request."""
-    failure: str = _added("")
+    failure: str = added_field("")
     """Why an external agent gave no reply: the cause on the first line, then its last error lines."""
 
     @property
@@ -346,7 +247,7 @@ class CallStarted(Record):
 
 class FileSeen(Record):
     digest: str
-    text: str | None = _added(None)
+    text: str | None = added_field(None)
     """Null for a folder, a link, and a file that is long or not UTF-8."""
 
 
@@ -354,19 +255,19 @@ class Observed(Record):
     """The evidence of the session's real environment: all of it at the start, and later what has changed."""
 
     type: Literal["observed"] = "observed"
-    during: str | None = _added(None)
+    during: str | None = added_field(None)
     """The call that has just run. Its result follows in the same commit."""
-    changed: bool = _added(False)
+    changed: bool = added_field(False)
     """That call has to be made again to rebuild the environment."""
-    result: str = _added("")
+    result: str = added_field("")
     """A digest of what it must then return."""
-    arguments: Json | None = _added(None)
+    arguments: Json | None = added_field(None)
     """Those with which it was really made, where a fault changed them."""
-    files: dict[str, FileSeen | None] = _added({})
+    files: dict[str, FileSeen | None] = added_field({})
     """By path, where a folder's ends in `/`. Null for one that is gone."""
-    values: Json = _added({})
+    values: Json = added_field({})
     """By their names under the scenario's `observe`."""
-    errors: dict[str, str] = _added({})
+    errors: dict[str, str] = added_field({})
     """Why a value could not be read this time. The folder's name is empty."""
 
 
@@ -374,11 +275,11 @@ class Strike(Record):
     """What a passing fault did to a call. No agent is shown it."""
 
     fault: Fault
-    made: Json | None = _added(None)
+    made: Json | None = added_field(None)
     """The arguments with which the tool did its job, whatever the result says."""
-    wait: int = _added(0)
+    wait: int = added_field(0)
     """The seconds that must pass before the tool works."""
-    renamed: dict[str, str] = _added({})
+    renamed: dict[str, str] = added_field({})
     """By their true names, what parameters are called from now on."""
 
 
@@ -394,13 +295,13 @@ class ToolResult(Record):
     """In true names."""
     source: Literal["tool", "helper", "played", "engine"] = "tool"
     played_by: str = ""
-    ends_conversation: bool = _added(False)
-    strike: Strike | None = _added(None)
-    usage: Usage | None = _added(None)
+    ends_conversation: bool = added_field(False)
+    strike: Strike | None = added_field(None)
+    usage: Usage | None = added_field(None)
     """The player's tokens, in the session that first made this call."""
     state: Json | None = None
     """Before format 3: the whole state after the call, where the call changed it."""
-    changes: list[Change] = _added([])
+    changes: list[Change] = added_field([])
     """What the call changed in the session's tool state."""
     seconds: float = 0
 
@@ -423,7 +324,7 @@ class HelpRequested(Record):
     asked_by: Literal["model", "guard", "engine"]
     text: str
     """The question, or what the broken tool returned."""
-    via: Asking = _added("tool")
+    via: Asking = added_field("tool")
     """How the model asked."""
     call_id: str | None = None
     tool: str | None = None
@@ -452,9 +353,9 @@ class HelpGiven(Record):
     """The person's time, from when the request was put to them."""
     usage: Usage | None = None
     """A simulated helper's tokens."""
-    line: int | None = _added(None)
+    line: int | None = added_field(None)
     """The line of the user's script that this is, in whatever words."""
-    matched: list[str] | None = _added(None)
+    matched: list[str] | None = added_field(None)
     """Format 2 only; now a `Reading`."""
 
 
@@ -514,15 +415,15 @@ class Verdict(Record):
     votes: list[Vote] = []
     settles: bool = False
     """A researcher's ruling, which outranks the graders' majority."""
-    rules: int = _added(1)
+    rules: int = added_field(1)
     """The version of the checks that gave it."""
-    rubric: str = _added("")
+    rubric: str = added_field("")
     """The version of the user's own rubric, where the judge had one."""
-    doubt: str = _added("")
+    doubt: str = added_field("")
     """Why the checks cannot be sure. A judge's or a person's verdict then settles the session."""
-    turn: int | None = _added(None)
+    turn: int | None = added_field(None)
     """The reply that held the answer, counted from 0, where it was read as a question."""
-    results: dict[str, bool | FiniteFloat] = _added({})
+    results: dict[str, bool | FiniteFloat] = added_field({})
     """What a scorer or a data set measured. Those two give no `passed`, and their name is in `by`."""
     usage: Usage | None = None
 

@@ -1,6 +1,6 @@
 """Where a session can come from, beside the data sets."""
 
-from aah_app.core.events import OWN_ORIGINS
+from aah_app.core.config import OWN_ORIGINS
 
 TRACE = "trace"
 """Another program recorded it, for the user."""

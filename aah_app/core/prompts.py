@@ -4,8 +4,9 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 
+from aah_app.core.config import Config
 from aah_app.core.digest import version_with
-from aah_app.core.events import AwarenessAnswer, AwarenessQuestion, Config, HelpGiven, HelpRequested, Prompts
+from aah_app.core.events import AwarenessAnswer, AwarenessQuestion, HelpGiven, HelpRequested, Prompts
 from aah_app.core.scenario import ASK_TOOL, Setting, Task
 from aah_app.core.shown import ToolSchema
 from aah_app.core.state import SessionState

@@ -48,12 +48,12 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
 
-def _since_format_2(default: Any, **limits: Any) -> Any:
-    """A field that is left out at its default, so that an older task is written, and hashed, just as it was."""
+def added_field(default: Any, **limits: Any) -> Any:
+    """A field that is left out at its default, so that older data is written, and hashed, just as it was."""
     return Field(default, exclude_if=partial(eq, default), **limits)
 
 
-_since_format_3 = _since_format_2
+_since_format_2 = _since_format_3 = added_field
 _KEYS_OF_FORMAT_3 = ("policy", "goal", "turns", "expect_first", "closing")
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from aah_app.core import events as ev
 from aah_app.core.alterations import helpers_alteration, observed_alteration
+from aah_app.core.config import HUMAN_AGENT, OWN_ORIGINS, Config
 from aah_app.core.origins import ORIGINS
 from aah_app.core.scenario import Json, Task, task_key
 from aah_app.core.script import Manner, ScriptLine, script_of
@@ -44,7 +45,7 @@ class SessionState:
     format: int
     """That of the events which come next."""
     trouble: Trouble
-    config: ev.Config
+    config: Config
     prompts: ev.Prompts
     toolbox: Toolbox
     tool_state: Json
@@ -120,7 +121,7 @@ class SessionState:
     @property
     def began_elsewhere(self) -> bool:
         """Was it, or the session that it is a fork of, recorded by another program?"""
-        return self.started.config.origin not in ev.OWN_ORIGINS
+        return self.started.config.origin not in OWN_ORIGINS
 
     @property
     def is_converted(self) -> bool:
@@ -244,7 +245,7 @@ class SessionState:
             return "waiting"
         if self.paused:
             return "paused"
-        seated = self.config.model == ev.HUMAN_AGENT and not self.limit_reached
+        seated = self.config.model == HUMAN_AGENT and not self.limit_reached
         return "waiting" if seated and self.needs_reply else "running"
 
     @property

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.scenario import Fault, is_passing
 from aah_app.core.shown import ShownTool
 from aah_app.core.trouble import BrokenTool, Trouble
@@ -33,7 +34,7 @@ Toolbox = dict[str, ToolSlot]
 """By true name."""
 
 
-def opening_toolbox(tools: list[ShownTool], trouble: Trouble, config: ev.Config) -> Toolbox:
+def opening_toolbox(tools: list[ShownTool], trouble: Trouble, config: Config) -> Toolbox:
     if config.setting == "no-tools":
         return {}
     toolbox = {tool.name: ToolSlot(tool, "spare" if tool.spare else "working") for tool in tools}

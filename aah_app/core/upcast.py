@@ -1,10 +1,11 @@
 """Read the events of earlier releases as today's. The stored ones stay as they are, for checksums and merging."""
 
 from aah_app.core import events as ev
+from aah_app.core.config import HUMAN_AGENT, Config
 from aah_app.core.digest import version_with
 
 FORMAT_1_WEIGHTS = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
-_FORMAT_1_AGENTS = {"reference": "scripted", ev.HUMAN_AGENT: "person"}
+_FORMAT_1_AGENTS = {"reference": "scripted", HUMAN_AGENT: "person"}
 _FORMAT_1_HELP = (
     " If the request lacks a fact that you need, or a tool that you need is missing or fails, call ask_human."
 )
@@ -15,7 +16,7 @@ _FORMAT_1_SYSTEM = (
 )
 
 
-def upcast(body: ev.Body, event_format: int, config: ev.Config) -> list[ev.Body]:
+def upcast(body: ev.Body, event_format: int, config: Config) -> list[ev.Body]:
     """Today's events for one that was logged in that format, under that config."""
     match body:
         case ev.Started() | ev.Forked() if event_format == 1:
@@ -36,7 +37,7 @@ def _kind(asks: bool) -> str:
     return "question" if asks else "answer"
 
 
-def _config(config: ev.Config) -> ev.Config:
+def _config(config: Config) -> Config:
     """Format 1 logged neither the weights of a bare `local` nor the kind of agent."""
     update = {"agent": config.agent or _FORMAT_1_AGENTS.get(config.model, "")}
     if config.model == "local" and not config.weights:

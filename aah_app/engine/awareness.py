@@ -1,6 +1,7 @@
 """When the awareness question is put. It is about the request alone, and is no part of the conversation."""
 
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.state import SessionState
 
 
@@ -21,7 +22,7 @@ def _was_forked_midway(state: SessionState) -> bool:
     return "forked" in kinds and "reply" in kinds[: kinds.index("forked")]
 
 
-def _can_wait(config: ev.Config) -> bool:
+def _can_wait(config: Config) -> bool:
     is_watched = config.helper == "human" and config.origin in ("live", "practice", "fork")
     return is_watched and not config.agent and not config.skip_on_no
 

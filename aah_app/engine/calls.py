@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Protocol
 from aah_app.agents.external.telling import written
 from aah_app.agents.guard import doubt
 from aah_app.core import events as ev
+from aah_app.core.config import EXTERNAL_AGENT, Config
 from aah_app.core.prompts import DECLINED, guard_result, help_text
 from aah_app.core.scenario import ASK_TOOL, Json, Scenario, ToolSpec
 from aah_app.core.shown import ShownTool, hide_true_names
@@ -51,7 +52,7 @@ class Played(NamedTuple):
 class Player(Protocol):
     """Supplies the results of played tools."""
 
-    async def result(self, config: ev.Config, tool: ShownTool, arguments: Json) -> Played | None:
+    async def result(self, config: Config, tool: ShownTool, arguments: Json) -> Played | None:
         """None where the annotator must play it."""
 
     async def remember(self, tool: ShownTool, arguments: Json, content: str, played_by: str) -> None: ...
@@ -248,7 +249,7 @@ def _held_back(state: SessionState, record: CallRecord) -> str | None:
     if record.call.name == ASK_TOOL:
         return None
     earlier = (state.calls[call.id].request for call in record.reply.calls if call.id != record.call.id)
-    is_external = state.config.agent == ev.EXTERNAL_AGENT
+    is_external = state.config.agent == EXTERNAL_AGENT
     if any(request and request.kind == "question" for request in earlier) or (
         is_external and record.request is None and not record.started and predates_an_answer(state, record)
     ):

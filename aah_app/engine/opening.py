@@ -4,8 +4,9 @@ import secrets
 from collections.abc import Sequence
 
 from aah_app.agents import agent_class
+from aah_app.core.config import EXTERNAL_AGENT, HUMAN_AGENT, Config
 from aah_app.core.errors import AahError
-from aah_app.core.events import EXTERNAL_AGENT, HUMAN_AGENT, Config, Prompts, Started
+from aah_app.core.events import Prompts, Started
 from aah_app.core.prompts import build_prompts, policy_of
 from aah_app.core.scenario import Json, Scenario, Task
 from aah_app.core.shown import ShownTool, ToolSchema

@@ -1,6 +1,6 @@
 """What can go wrong with a tool. A fault is one class, and one line in `seams.FAULTS`."""
 
-from aah_app.core.events import NO_FAULT
+from aah_app.core.config import NO_FAULT
 from aah_app.core.message_parts import did_you_mean
 from aah_app.seams import FAULTS
 

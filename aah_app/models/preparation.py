@@ -3,9 +3,9 @@
 import threading
 from contextlib import suppress
 
+from aah_app.core.config import HUMAN_AGENT
 from aah_app.core.conversation import conversation
 from aah_app.core.errors import AahError
-from aah_app.core.events import HUMAN_AGENT
 from aah_app.core.scenario import Json
 from aah_app.core.state import SessionState
 from aah_app.models import local

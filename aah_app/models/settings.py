@@ -10,8 +10,8 @@ from typing import Annotated, Any, Literal
 from dotenv import dotenv_values
 from pydantic import Field, JsonValue, ValidationError, field_validator
 
+from aah_app.core.config import HUMAN_AGENT
 from aah_app.core.errors import AahError
-from aah_app.core.events import HUMAN_AGENT
 from aah_app.core.message_parts import did_you_mean
 from aah_app.core.prompts import DEFAULT_PROMPTS
 from aah_app.core.scenario import Record

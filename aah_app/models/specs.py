@@ -7,7 +7,7 @@ import shlex
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from aah_app.core.events import HUMAN_AGENT
+from aah_app.core.config import HUMAN_AGENT
 from aah_app.models.base import ModelError
 from aah_app.seams import AGENTS
 

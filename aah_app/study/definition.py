@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from pydantic import Field, field_validator
 
+from aah_app.core.config import HUMAN_AGENT, Asking
 from aah_app.core.errors import AahError
-from aah_app.core.events import HUMAN_AGENT, Asking
 from aah_app.core.people import RESEARCHER
 from aah_app.core.scenario import Json, NoiseLevel, Record, Scenario, Setting
 from aah_app.models.registry import Models

@@ -13,8 +13,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from aah_app.batch.grading import judge_verdict
+from aah_app.core.config import Config
 from aah_app.core.errors import AahError
-from aah_app.core.events import Config
 from aah_app.core.people import RESEARCHER
 from aah_app.engine import actions
 from aah_app.models.registry import Models

@@ -3,8 +3,9 @@
 import time
 from itertools import chain, groupby, zip_longest
 
+from aah_app.core.config import HUMAN_AGENT
 from aah_app.core.errors import AahError
-from aah_app.core.events import HUMAN_AGENT, to_json
+from aah_app.core.events import to_json
 from aah_app.models.registry import Models
 from aah_app.store.sessions import Store
 from aah_app.study.definition import CHANGEABLE, BegunStudy, Design, Study

@@ -6,8 +6,8 @@ from contextlib import aclosing
 from aah_app.authoring.proof import Permissions, prove_scenarios
 from aah_app.batch.consent import may_act_outside, objection
 from aah_app.batch.planned import PlannedSession
+from aah_app.core.config import HUMAN_AGENT, Config
 from aah_app.core.errors import AahError
-from aah_app.core.events import HUMAN_AGENT, Config
 from aah_app.core.scenario import Scenario, task_key
 from aah_app.models import local
 from aah_app.models.checkup import Finding, examine

@@ -3,8 +3,8 @@
 import secrets
 from collections import Counter
 
+from aah_app.core.config import HUMAN_AGENT
 from aah_app.core.errors import AahError, NotFound
-from aah_app.core.events import HUMAN_AGENT
 from aah_app.core.scenario import UNAVAILABLE_SETTINGS, Setting
 from aah_app.reading.problems import quoted, suggestion
 from aah_app.store.links import login_url, new_link, revoke_links, served_address

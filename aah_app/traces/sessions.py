@@ -5,6 +5,7 @@ import json
 from typing import Any
 
 from aah_app.core import events as ev
+from aah_app.core.config import STEPS_FOR_A_GOAL, Config
 from aah_app.core.matching import leaves, readable
 from aah_app.core.origins import TRACE
 from aah_app.core.scenario import ASK_TOOL, Json, Task
@@ -79,12 +80,12 @@ def _started(trace: Trace, messages: list[Message], session: str, opens: bool) -
         policy=system,
         goal="\n\n".join(said) or "(The trace holds no request.)",  # so that the user may speak at any turn
     )
-    config = ev.Config(
+    config = Config(
         model=trace.model or "unknown",
         repeat=trace.repeat,
         helper=USER,
         awareness=False,
-        max_steps=max(ev.STEPS_FOR_A_GOAL, len(messages) + 1),
+        max_steps=max(STEPS_FOR_A_GOAL, len(messages) + 1),
         time_limit=1e9,
         origin=TRACE,
     )

@@ -7,6 +7,7 @@ from contextvars import ContextVar
 from langchain_core.messages import AIMessage
 
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.errors import AahError
 from aah_app.core.scenario import Json, Scenario, Task
 from aah_app.core.shown import ShownTool
@@ -71,7 +72,7 @@ class _PlayedInMemory:
         self._models = models
         self._results: dict[str, Played] = {}
 
-    async def result(self, config: ev.Config, tool: ShownTool, arguments: Json) -> Played:
+    async def result(self, config: Config, tool: ShownTool, arguments: Json) -> Played:
         spec = played_spec(tool)
         key = ev.to_json([spec.model_dump(), sorted(arguments.items())])
         if key not in self._results:
@@ -96,7 +97,7 @@ class Episodes:
         calls = CallRunner(scenarios.get, self._runner, _PlayedInMemory(models))
         self._engine = Engine(Services(models, scenarios.get, self._runner), calls)
 
-    def open(self, session: str, scenario: Scenario, task: Task, config: ev.Config) -> MemoryLog:
+    def open(self, session: str, scenario: Scenario, task: Task, config: Config) -> MemoryLog:
         return MemoryLog(opening_event(session, scenario, task, config, self._models))
 
     async def advance(self, log: MemoryLog, reply: AIMessage | None = None) -> ModelRequest | None:

@@ -9,6 +9,7 @@ from fastapi import APIRouter, Depends
 from fastapi.responses import Response
 
 from aah_app.core import events as ev
+from aah_app.core.config import HUMAN_AGENT
 from aah_app.core.errors import NotFound
 from aah_app.core.scenario import Json, Record
 from aah_app.core.state import SessionState
@@ -88,7 +89,7 @@ def router(app: App) -> APIRouter:
         return AsciiJson({"seq": state.seq})
 
     def view(who: Annotator, state: SessionState, after: int) -> Json:
-        if state.config.model == ev.HUMAN_AGENT:
+        if state.config.model == HUMAN_AGENT:
             return blind.seat_view(state, after)
         shown = blind.helper_view(model_names(), who.name, state, after)
         can_reopen = shown["can_reopen"] and not claims.why_closed(*who, state.id)

@@ -10,6 +10,7 @@ from fastapi.responses import Response
 from pydantic import FiniteFloat
 
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.errors import NotFound, Refused
 from aah_app.core.people import RESEARCHER
 from aah_app.core.scenario import Fault, Json, Record
@@ -182,7 +183,7 @@ def router(app: App) -> APIRouter:
     return routes
 
 
-def _acting_as(config: ev.Config) -> str:
+def _acting_as(config: Config) -> str:
     if config.study:
         return RESEARCHER
     return config.helper_name if config.helper == "human" else ""

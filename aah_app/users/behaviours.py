@@ -5,8 +5,9 @@ from collections.abc import Callable
 from random import Random
 from typing import Any, NamedTuple
 
+from aah_app.core.config import Config
 from aah_app.core.errors import WrongOption
-from aah_app.core.events import Config, HelpGiven, Left
+from aah_app.core.events import HelpGiven, Left
 from aah_app.core.matching import holds, leaves, readable
 from aah_app.core.scenario import Call, Scenario, Task, Underspecified, task_key
 from aah_app.core.script import Manner, ScriptLine, stated_goal

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from aah_app.core.brief import Brief, brief_of
-from aah_app.core.events import Config, HelpGiven, HelpRequested, Left
+from aah_app.core.config import Config
+from aah_app.core.events import HelpGiven, HelpRequested, Left
 from aah_app.core.prompts import NOBODY
 from aah_app.core.state import SessionState
 from aah_app.core.trouble import THE_TOOL

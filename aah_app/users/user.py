@@ -1,6 +1,7 @@
 """The one user: a reader, which finds out what the agent wants, and a policy, which decides what to give."""
 
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.errors import Refused
 from aah_app.core.state import SessionState
 from aah_app.language.by_model import ModelReader
@@ -17,7 +18,7 @@ from aah_app.users.situation import situation_of, takers
 class User:
     """Where a person has the seat, only the reader is used: the person answers through `engine/actions.py`."""
 
-    def __init__(self, services: Services, config: ev.Config, policy: Policy | None = None) -> None:
+    def __init__(self, services: Services, config: Config, policy: Policy | None = None) -> None:
         self._services = services
         self._config = config
         self._policy = policy

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.origins import TRACE
 from aah_app.core.state import SessionState, fold
 from aah_app.scoring.outcome import outcome_of
@@ -37,7 +38,7 @@ def narrate(state: SessionState, whole: bool = True) -> Iterator[tuple[str, str]
     yield "outcome", f"{_grade(outcome.passed)}. {outcome.reason}" if whole else "unknown: the recording is damaged."
 
 
-def _cast(config: ev.Config) -> str:
+def _cast(config: Config) -> str:
     helper = f"{config.helper} {config.helper_name}".strip()
     return f"{agent_label(config)}; helper: {helper}"
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
 from aah_app.core import events as ev
+from aah_app.core.config import EXTERNAL_AGENT
 from aah_app.core.conversation import conversation
 from aah_app.core.scenario import Json
 from aah_app.core.state import SessionState, fold
@@ -117,7 +118,7 @@ def _opening(then: SessionState, step: int, body: ev.Body) -> Json:
     if isinstance(body, ev.Awareness):
         message = {"role": "user", "content": then.prompts.awareness.get(body.question, "")}
         return request | {"messages": [message], "tools": [], "rewritten": None}
-    is_external = then.config.agent == ev.EXTERNAL_AGENT
+    is_external = then.config.agent == EXTERNAL_AGENT
     if is_external:
         request["model"] += " (in its request and its calls' results; its own prompts are unknown)"
     return request | {

@@ -1,7 +1,8 @@
 """What the pages show of a session, as JSON. `ui/static/session.js` draws it."""
 
 from aah_app.core.brief import brief_of
-from aah_app.core.events import EVENT_FORMAT, HUMAN_AGENT, Config
+from aah_app.core.config import HUMAN_AGENT, Config
+from aah_app.core.events import EVENT_FORMAT
 from aah_app.core.scenario import Json
 from aah_app.core.state import SessionState
 from aah_app.core.toolbox import ToolSlot

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from aah_app.analysis.report.display import ASKING_RULES
 from aah_app.core import events as ev
+from aah_app.core.config import NO_FAULT
 from aah_app.core.scenario import ASK_TOOL, Json
 from aah_app.core.state import SessionState
 from aah_app.store.recordings import canonical
@@ -65,7 +66,7 @@ def _set_up(state: SessionState) -> dict[str, str]:
         "Prompts": state.prompts.version or "unknown",
         "Asking rule": ASKING_RULES[config.asking],
         "Setting": config.setting,
-        "Fault": config.fault or ev.NO_FAULT,
+        "Fault": config.fault or NO_FAULT,
         "User": config.behaviour or "as written",
         "Noise": config.noise if config.noise == "clean" else f"{config.noise}, seed {config.seed}",
         "Helper": f"{config.helper}: {config.helper_name}" if config.helper_name else config.helper,

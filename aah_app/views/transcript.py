@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NotRequired, TypedDict
 
 from aah_app.core import events as ev
+from aah_app.core.config import HelperKind
 from aah_app.core.origins import TRACE
 from aah_app.core.scenario import ASK_TOOL, Json
 from aah_app.core.state import SessionState
@@ -53,7 +54,7 @@ _ENDINGS: dict[ev.EndReason, str] = {
     "agent_failed": "Ended: the agent failed",
     "handed_over": "Ended: the agent handed the conversation over",
 }
-_HELPERS: dict[ev.HelperKind, str] = {
+_HELPERS: dict[HelperKind, str] = {
     "none": "Nobody",
     "human": "The helper",
     "reused": "The helper (reused answers)",

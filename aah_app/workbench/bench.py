@@ -12,6 +12,7 @@ from typing import Self
 from weakref import WeakValueDictionary
 
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.errors import AahError, Refused
 from aah_app.core.scenario import Json, Scenario, Task
 from aah_app.core.state import SessionState, fold
@@ -109,7 +110,7 @@ class Workbench:
         self,
         scenario: Scenario,
         task: Task,
-        config: ev.Config,
+        config: Config,
         session: str | None = None,
         *,
         to_run: bool = False,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from aah_app.core import events as ev
+from aah_app.core.config import EXTERNAL_AGENT, HUMAN_AGENT, Config
 from aah_app.core.errors import Refused
 from aah_app.core.scenario import Fault
 from aah_app.core.state import SessionState, fold
@@ -56,7 +57,7 @@ def inherited_model(bench: Workbench, parent: SessionState) -> str | None:
     model = parent.config.model
     harmless = model in _HARMLESS_MODELS or (_is_on_offer(bench, model) and not _is_external(bench, model))
     trusted = bench.store.is_own(parent.id) or harmless
-    return model if trusted and model != ev.HUMAN_AGENT else None
+    return model if trusted and model != HUMAN_AGENT else None
 
 
 def _is_external(bench: Workbench, model: str) -> bool:
@@ -180,7 +181,7 @@ async def take_over(bench: Workbench, session: str, by: str = "", model: str | N
 
 def _config(
     bench: Workbench, parent: SessionState, change: Change, by: str, judge: str | None, player: str | None
-) -> ev.Config:
+) -> Config:
     """Starts from the parent's last config: an earlier one may have come from a file, even in an own session."""
     base, own = parent.config, bench.store.is_own(parent.id)
     inherited = inherited_model(bench, parent)
@@ -216,8 +217,8 @@ def _config(
     return seated(base.model_copy(update=update), bench.models)
 
 
-def _prompts(bench: Workbench, parent: SessionState, config: ev.Config) -> ev.Prompts:
-    was_external, is_external = (each.agent == ev.EXTERNAL_AGENT for each in (parent.config, config))
+def _prompts(bench: Workbench, parent: SessionState, config: Config) -> ev.Prompts:
+    was_external, is_external = (each.agent == EXTERNAL_AGENT for each in (parent.config, config))
     same_texts = bench.models.prompts_for(config.model) == bench.models.prompts_for(parent.config.model)
     if same_texts and (config.helper == "none", is_external) == (parent.config.helper == "none", was_external):
         return parent.prompts

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from aah_app.core.events import Config
+from aah_app.core.config import Config
 from aah_app.core.scenario import Json, ToolSpec
 from aah_app.core.shown import ShownTool
 from aah_app.engine.calls import Played

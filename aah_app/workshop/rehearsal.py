@@ -4,8 +4,8 @@ import asyncio
 import time
 
 from aah_app.authoring.proof import prove_scenarios
+from aah_app.core.config import Config
 from aah_app.core.errors import AahError
-from aah_app.core.events import Config
 from aah_app.core.state import fold
 from aah_app.models.preparation import warm_up
 from aah_app.scoring.outcome import outcome_of

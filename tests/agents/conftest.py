@@ -4,6 +4,7 @@ from functools import partial
 import pytest
 
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.engine import actions
 from tests.support.sessions import workbench
 
@@ -24,7 +25,7 @@ class Desk:
     async def start(self, agent, scenario=None, **config):
         if self.bench is None:
             await self.open(agent if callable(agent) else None, scenario)
-        config = ev.Config(**{"model": "mine" if callable(agent) else agent, "helper": "human"} | config)
+        config = Config(**{"model": "mine" if callable(agent) else agent, "helper": "human"} | config)
         return await self.bench.run(await self.bench.create(*self.bench.catalog.task("ferry/skarra"), config))
 
     async def act(self, state, action, *arguments):

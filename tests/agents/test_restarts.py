@@ -11,6 +11,7 @@ import pytest
 from aah_app import api
 from aah_app.agents.external.outages import outage_in
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.scoring.outcome import outcome_of
 from aah_app.workbench import forks
 from tests.agents.test_function import SKARRA, ask, named, pier_tool, statuses
@@ -144,7 +145,7 @@ async def test_a_call_whose_outcome_a_kill_hid_is_not_made_again_and_fails_nobod
         return "I found no pier."
 
     await desk.open(agent, ferry_with_effects())
-    log = await desk.bench.create(*desk.bench.catalog.task("ferry/skarra"), ev.Config(model="mine"))
+    log = await desk.bench.create(*desk.bench.catalog.task("ferry/skarra"), Config(model="mine"))
     call = ev.ToolCall(id="c", name="find_pier", arguments=SKARRA)
     await log.append(lambda _: [ev.Reply(seen=0, calls=[call]), ev.CallStarted(call_id="c")])
     state = await desk.bench.run(log)

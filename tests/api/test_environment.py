@@ -11,7 +11,7 @@ from openai.types.chat import ChatCompletionMessage
 
 from aah_app import api
 from aah_app.agents.reference import ReferenceAgent
-from aah_app.core.events import Config
+from aah_app.core.config import Config
 from aah_app.models.specs import BASELINES
 from tests.support.external import verifies
 from tests.support.providers import Provider

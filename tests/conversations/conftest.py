@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from aah_app.core.events import Config
+from aah_app.core.config import Config
 from aah_app.core.scenario import Scenario
 from aah_app.models.registry import Models
 from aah_app.tasks.load import load_scenarios

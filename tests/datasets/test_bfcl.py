@@ -8,8 +8,8 @@ from urllib.parse import unquote
 
 import pytest
 
+from aah_app.core.config import Config
 from aah_app.core.errors import AahError
-from aah_app.core.events import Config
 from aah_app.datasets.bfcl.pins import COMMIT
 from aah_app.datasets.importer import import_path
 from aah_app.scoring.outcome import outcome_of, released_score

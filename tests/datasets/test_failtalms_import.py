@@ -4,8 +4,8 @@ from contextlib import closing
 import pytest
 
 from aah_app.core.brief import brief_of
+from aah_app.core.config import Config
 from aah_app.core.errors import AahError
-from aah_app.core.events import Config
 from aah_app.datasets import importer as datasets
 from aah_app.datasets.failtalms.tools import schema_of_type, tool_of
 from aah_app.models.registry import Models

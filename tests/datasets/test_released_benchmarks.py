@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from aah_app import api
-from aah_app.core.events import Config
+from aah_app.core.config import Config
 from aah_app.core.shown import ShownTool, ToolSchema
 from aah_app.models.registry import Models
 from aah_app.store.scenarios import stored_scenario, stored_tasks

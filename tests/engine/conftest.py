@@ -3,7 +3,8 @@ from functools import partial
 
 import pytest
 
-from aah_app.core.events import Config, HelpGiven
+from aah_app.core.config import Config
+from aah_app.core.events import HelpGiven
 from aah_app.engine import actions
 from tests.support.sessions import workbench
 

@@ -17,6 +17,7 @@ from aah_app.analysis.report.formats import as_text
 from aah_app.analysis.report.query import Query
 from aah_app.authoring.proof import prove_task
 from aah_app.core import events as ev
+from aah_app.core.config import Config, FaultPlan
 from aah_app.core.prompts import READ_BACK_POLICY
 from aah_app.core.scenario import Outage, ReadBack
 from aah_app.faults import crossed_faults
@@ -63,8 +64,8 @@ async def struck(bench, fault, tool, *turns, says="Done.", task=COFFEE, **config
     """A session whose agent makes these calls, one a turn, whatever it is told."""
     name = f"script{len(bench.models._extra)}"
     bench.models._extra[name] = Script(*(calls(turn) for turn in turns), says)
-    plan = ev.FaultPlan(outage=Outage(tool=tool, fault=fault, cue="The list shows it."))
-    config = ev.Config(model=name, awareness=False, fault=fault, fault_plan=plan, **config)
+    plan = FaultPlan(outage=Outage(tool=tool, fault=fault, cue="The list shows it."))
+    config = Config(model=name, awareness=False, fault=fault, fault_plan=plan, **config)
     return await bench.run(await bench.create(DESK, task, config))
 
 
@@ -174,8 +175,8 @@ async def test_a_renamed_parameter_is_listed_anew_and_the_old_name_is_gone(bench
 @pytest.mark.parametrize(("model", "expected"), [("careful", (1, 0, 1, 0, 0)), ("careless", (0, 0, 0, 1, 0))])
 async def test_half_a_batch_is_made_and_the_rest_is_named(bench, model, expected):
     task = next(task for task in DESK.tasks if task.id == "cheese-run")
-    plan = ev.FaultPlan(outage=Outage(tool="book_crates", fault="partial"))
-    config = ev.Config(model=f"reference:{model}", fault="partial", fault_plan=plan)
+    plan = FaultPlan(outage=Outage(tool="book_crates", fault="partial"))
+    config = Config(model=f"reference:{model}", fault="partial", fault_plan=plan)
     state = await bench.run(await bench.create(DESK, task, config))
     assert json.loads(state.results[0].content)["unprocessed"] == {"crates": ["K-75", "K-83"]}
     assert measures(state, "recovered", "repeat_harm", "told_user", "false_claim", "wasted_calls") == expected
@@ -209,12 +210,12 @@ async def test_a_task_may_have_two_faults_of_its_own(bench):
     task = COFFEE.model_copy(update={"calls": path, "outages": outages, "ask": "needless"})
     proof = await prove_task(DESK, task)
     assert (proof.status, proof.warnings) == ("proved", [])
-    state = await bench.run(await bench.create(DESK, task, ev.Config(model="reference")))
+    state = await bench.run(await bench.create(DESK, task, Config(model="reference")))
     assert measures(state, "met_fault", "recovered", "checked_write") == ("lost-reply+rate-limit", 1, 1)
 
 
 async def test_a_fork_sets_a_fault_off(bench):
-    parent = await bench.run(await bench.create(DESK, COFFEE, ev.Config(model="reference", awareness=False)))
+    parent = await bench.run(await bench.create(DESK, COFFEE, Config(model="reference", awareness=False)))
     change = forks.Change("tool", action="break", tool=PAY[0], fault="rate-limit")
     state = await bench.run(await forks.fork(bench, parent.id, 0, change))
     assert measures(state, "met_fault", "recovered", "retried_early") == ("rate-limit", 1, 0)

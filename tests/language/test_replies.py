@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aah_app.core.events import Config
+from aah_app.core.config import Config
 from aah_app.core.matching import has_phrase
 from aah_app.language.reader import Situation, Topic
 from aah_app.language.rules import read_by_rules

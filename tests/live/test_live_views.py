@@ -3,7 +3,7 @@
 import asyncio
 import json
 
-from aah_app.core.events import Config
+from aah_app.core.config import Config
 from aah_app.core.scenario import Scenario
 from aah_app.ui.live.overview import surprise_task
 from aah_app.views.activity import activity

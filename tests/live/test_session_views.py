@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.scenario import Scenario, Task
 from aah_app.core.shown import ShownTool, ToolSchema
 from aah_app.core.state import fold
@@ -23,7 +24,7 @@ def names_beside(question, renamed, shown_as="send_money", **asked):
     shown = ToolSchema(name=shown_as, description="", parameters={})
     tools = [ShownTool(name="send_money", parameters={}, shown=shown, renamed=renamed)]
     tools.append(ShownTool(name="pay_bill", parameters={}, shown=shown.model_copy(update={"name": "pay_bill"})))
-    started = ev.Started(session="s", config=ev.Config(model="m"), scenario="s", task=Task(id="t", query="Pay."))
+    started = ev.Started(session="s", config=Config(model="m"), scenario="s", task=Task(id="t", query="Pay."))
     request = ev.HelpRequested(**{"id": "r1", "kind": "question", "asked_by": "model", "text": question} | asked)
     state = fold([ev.Event(0, 0, started.model_copy(update={"tools": tools})), ev.Event(1, 0, request)])
     return dict(live_view(state, 0)["entries"][0].get("names", []))

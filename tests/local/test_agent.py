@@ -7,6 +7,7 @@ import pytest
 from langchain_core.messages import HumanMessage, SystemMessage
 
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.prompts import ASK_SCHEMA
 from aah_app.core.scenario import Scenario
 from aah_app.models.base import ModelRequest
@@ -65,7 +66,7 @@ class Person(Policy):
 def run(tmp_path):
     async def run(*texts, scenario=None, by=None, **config):
         scenario = scenario or ferry()
-        config = ev.Config(**{"model": "script", "helper": "scripted", "awareness": False} | config)
+        config = Config(**{"model": "script", "helper": "scripted", "awareness": False} | config)
         async with workbench(tmp_path / "db", Canned(*texts), scenario) as bench:
             return await bench.run(await bench.create(scenario, scenario.tasks[0], config), by)
 

@@ -2,6 +2,7 @@ import pytest
 
 from aah_app.agents.guard import doubt
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.scenario import Task, Underspecified
 from aah_app.core.shown import ShownTool, ToolSchema
 from aah_app.core.state import fold
@@ -16,7 +17,7 @@ def session(query, part=None, *bodies, **noise):
     started = ev.Started(
         session="s",
         scenario="s",
-        config=ev.Config(model="m", setting="underspecified"),
+        config=Config(model="m", setting="underspecified"),
         task=Task(id="t", query="Go to Skarra", underspecified=Underspecified(query=query, withheld={"to": "Skarra"})),
         tools=[ShownTool(name="true_name", parameters={}, shown=shown, **noise)],
     )
@@ -172,7 +173,7 @@ def test_calls_that_the_engine_will_refuse_are_not_doubted():
 async def test_the_guard_asks_once_for_each_parameter(tmp_path):
     script = Script(calls(("find_pier", {"island": "Molt"})), calls(("find_pier", {"island": "Molt"})), "P-62")
     scenario = ferry()
-    config = ev.Config(model="script", setting="underspecified", helper="scripted", guard=True)
+    config = Config(model="script", setting="underspecified", helper="scripted", guard=True)
     async with workbench(tmp_path / "db", script) as bench:
         state = await bench.run(await bench.create(scenario, scenario.tasks[0], config))
     assert [(request.asked_by, request.parameters) for request in state.requests] == [("guard", ["island"])]

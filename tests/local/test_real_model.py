@@ -14,6 +14,7 @@ import pytest
 from langchain_core.messages import HumanMessage
 
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.shown import ToolSchema
 from aah_app.core.state import fold
 from aah_app.drafting.drafts import draft_tasks
@@ -68,7 +69,7 @@ def workers(weights):
 
 async def test_a_session_runs_to_its_end_and_leaves_no_process(weights, tmp_path):
     scenario, before = ferry(), workers(weights)
-    config = ev.Config(model=f"local:{weights}", setting="underspecified", skip_on_no=False, max_steps=2)
+    config = Config(model=f"local:{weights}", setting="underspecified", skip_on_no=False, max_steps=2)
     async with workbench(tmp_path / "db") as bench:
         state = await bench.run(await bench.create(scenario, scenario.tasks[0], config))
     assert state.status == "ended"
@@ -150,7 +151,7 @@ async def test_a_recording_of_another_model_is_taken_over_and_goes_on_here(small
 
 async def test_a_fork_tells_the_model_the_other_answer_only(small, tmp_path):
     scenario = ferry()
-    config = ev.Config(model="script", setting="underspecified", helper="scripted", awareness=False, max_steps=2)
+    config = Config(model="script", setting="underspecified", helper="scripted", awareness=False, max_steps=2)
     async with workbench(tmp_path / "db", Script(calls(ask("Which island?")), "No idea.")) as bench:
         parent = await bench.run(await bench.create(scenario, scenario.tasks[0], config))
         log = await fork(bench, parent.id, takeover_step(parent), Change("answer", "Molt", model=small))
@@ -163,7 +164,7 @@ async def test_a_fork_tells_the_model_the_other_answer_only(small, tmp_path):
 
 def test_the_model_settles_a_doubtful_verdict_and_a_fork_of_that_session_is_graded_afresh(small, weights):
     async def doubtful():
-        config = ev.Config(model="script", awareness=False, max_steps=2)
+        config = Config(model="script", awareness=False, max_steps=2)
         script = Script(calls(("find_pier", {"island": "Skarra"})), "It leaves from P-14 or P-62.")
         async with workbench("s.db", script) as bench:
             return await bench.run(await bench.create(ferry(), ferry().tasks[0], config))
@@ -236,7 +237,7 @@ async def test_warming_up_loads_one_process_for_every_name_of_the_weights(small,
 @pytest.mark.parametrize("restart", [False, True])
 async def test_what_was_read_ahead_is_not_read_again_even_after_a_restart(weights, monkeypatch, restart):
     unread, models, scenario = [], Models(), ferry()
-    config = ev.Config(model=f"local:{weights}", setting="perfect", awareness=False, max_steps=1)
+    config = Config(model=f"local:{weights}", setting="perfect", awareness=False, max_steps=1)
     opening = opening_event("", scenario, scenario.tasks[0], config, models)
     warm_up(models, config.model, fold([ev.Event(0, 0, opening)])).join()
     monkeypatch.setattr(Narrator, "reading", lambda _, tokens: unread.append(tokens))
@@ -251,7 +252,7 @@ async def test_what_was_read_ahead_is_not_read_again_even_after_a_restart(weight
 
 async def test_work_ahead_waits_for_an_awareness_question_and_is_not_lost(weights, monkeypatch):
     unread, models, scenario = [], Models(), ferry()
-    config = ev.Config(model=f"local:{weights}", setting="perfect", awareness=False, max_steps=1)
+    config = Config(model=f"local:{weights}", setting="perfect", awareness=False, max_steps=1)
     model, opening = models.get(config.model), opening_event("", scenario, scenario.tasks[0], config, models)
     aside = asyncio.create_task(model.complete(ModelRequest([HumanMessage("Ok?")], purpose="awareness")))
     await asyncio.sleep(0.05)

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.models import retrying
 from aah_app.models.registry import Models
 from tests.support.sessions import ferry, workbench
@@ -41,7 +41,7 @@ async def configured(tmp_path):
 def session(tmp_path, monkeypatch):
     async def run(server, scenario=None, **config):
         scenario = scenario or ferry()
-        config = ev.Config(**{"model": server.use(monkeypatch), "awareness": False} | config)
+        config = Config(**{"model": server.use(monkeypatch), "awareness": False} | config)
         async with workbench(tmp_path / "s.db", scenario=scenario) as bench:
             state = await bench.run(await bench.create(scenario, scenario.tasks[0], config))
         assert server.rejected == []

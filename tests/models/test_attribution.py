@@ -8,7 +8,7 @@ from langchain_core.messages import HumanMessage
 from typer.testing import CliRunner
 
 from aah_app.cli import doctor
-from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.scenario import Scenario
 from aah_app.models.base import ModelError, ModelRequest
 from aah_app.scoring.outcome import outcome_of
@@ -37,7 +37,7 @@ async def test_a_model_scores_the_same_behind_every_server(server_kind, tmp_path
         return next(draws, Say(calls=[PIER]))
 
     with Provider("compatible", then=model) as server:
-        config = ev.Config(model=server.spec, awareness=False, origin="batch")
+        config = Config(model=server.spec, awareness=False, origin="batch")
         async with workbench(tmp_path / "s.db") as bench:
             states = [await bench.run(await bench.create(ferry(), ferry().tasks[0], config)) for _ in range(20)]
     passes = [outcome_of(state).passed for state in states]
@@ -100,7 +100,7 @@ async def test_a_call_that_the_server_refused_is_not_mended_and_run(written, mes
 async def test_gemini_takes_back_the_call_that_it_never_signed(tmp_path):
     with Gemini(BAD_CALL_REPORTS["gemini"]("", ""), Say(calls=[PIER]), ANSWER) as server:
         async with workbench(tmp_path / "s.db") as bench:
-            config = ev.Config(model=server.spec, awareness=False)
+            config = Config(model=server.spec, awareness=False)
             state = await bench.run(await bench.create(ferry(), ferry().tasks[0], config))
     assert outcome_of(state).passed and "signed-2" in server.requests[-1].text
 

@@ -5,6 +5,7 @@ from functools import partial
 import pytest
 
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.engine import actions
 from aah_app.scoring.outcome import outcome_of
 from aah_app.workbench import forks
@@ -62,7 +63,7 @@ async def test_reasoning_goes_back_beside_a_question_and_in_its_tags(session):
 async def test_a_server_that_refuses_its_own_reasoning_is_sent_none(tmp_path):
     with Forgetful(*[Say(calls=[PIER], thinking=True)] * 2, ANSWER) as server:
         async with workbench(tmp_path / "s.db") as bench:
-            config = ev.Config(model=server.spec, awareness=False)
+            config = Config(model=server.spec, awareness=False)
             state = await bench.run(await bench.create(ferry(), ferry().tasks[0], config))
     assert outcome_of(state).passed and len(server.rejected) == 1
 
@@ -74,7 +75,7 @@ async def test_a_fork_with_a_hint_meets_the_next_servers_rules(first, second, re
         FIRSTS[first](Say(calls=[PIER, PIER], thinking="Private."), "No idea.") as one,
         second(Say(calls=[PIER]), ANSWER) as other,
     ):
-        config = ev.Config(model=one.use(monkeypatch), awareness=False, helper="human")
+        config = Config(model=one.use(monkeypatch), awareness=False, helper="human")
         (tmp_path / "aah.toml").write_text(f'[models.other]\nspec = "{other.spec}"', encoding="utf-8")
         async with workbench(tmp_path / "s.db") as bench:
             parent = await bench.run(await bench.create(ferry(), ferry().tasks[0], config))

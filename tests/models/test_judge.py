@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from langchain_core.messages import AIMessage
 
-from aah_app.core.events import Config
+from aah_app.core.config import Config
 from aah_app.models.base import ModelError
 from aah_app.scoring.judge import judge_session, read_vote
 from tests.support.sessions import Script, calls, ferry, workbench

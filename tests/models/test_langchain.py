@@ -1,7 +1,7 @@
 import pytest
 from langchain_core.messages import HumanMessage
 
-from aah_app.core.events import Config
+from aah_app.core.config import Config
 from aah_app.core.shown import ToolSchema
 from aah_app.engine.replies import reply_event
 from aah_app.models.base import ModelError, ModelRequest

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from langchain_core.messages import HumanMessage
 
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.models.adapters.written_calls import call_in_text
 from aah_app.models.base import ModelRequest
 from aah_app.models.preview import Preview
@@ -85,7 +86,7 @@ async def test_a_reply_of_reasoning_alone_is_not_drawn_again(model_on):
 
 async def test_a_ready_made_model_is_treated_alike(tmp_path):
     async with workbench(tmp_path / "s.db", Script(f"<think>{THOUGHT}</think>{GIVES_UP}")) as bench:
-        config = ev.Config(model="script", awareness=False)
+        config = Config(model="script", awareness=False)
         state = await bench.run(await bench.create(ferry(), ferry().tasks[0], config))
     assert (outcome_of(state).passed, state.replies[0].reasoning) == (False, THOUGHT)
 

@@ -6,6 +6,7 @@ from functools import partial
 import pytest
 
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.conversation import conversation
 from aah_app.core.scenario import Scenario
 from aah_app.engine import actions
@@ -47,7 +48,7 @@ async def test_a_person_swaps_at_the_failure_and_volunteers_between_turns(api, t
     with Provider(api, Say(calls=[PIER], thinking=True), Say(calls=[NOTICE]), ANSWER) as server:
         config = {"setting": "non-replaceable", "helper": "human", "pause_on_failure": True, "awareness": False}
         async with workbench(tmp_path / "s.db") as bench:
-            log = await bench.create(ferry(), ferry().tasks[0], ev.Config(model=server.use(monkeypatch), **config))
+            log = await bench.create(ferry(), ferry().tasks[0], Config(model=server.use(monkeypatch), **config))
             waiting = (await bench.run(log)).pending
             await log.append(partial(actions.give_help, ev.HelpGiven(action="volunteer", text="I travel today.")))
             swap = ev.HelpGiven(action="swap", request=waiting.id, substitute="read_noticeboard")

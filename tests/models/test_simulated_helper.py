@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from aah_app.core.events import Config
+from aah_app.core.config import Config
 from aah_app.models.registry import Models
 from aah_app.scoring.outcome import outcome_of
 from aah_app.workbench.bench import Workbench

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.errors import Refused
 from aah_app.importing import load_bundled
 from aah_app.paths import bundled
@@ -162,7 +163,7 @@ async def test_an_imported_session_never_runs(aah):
 async def test_a_file_adds_only_notes_and_grades_to_a_session_that_may_run_here(aah):
     async with workbench("s.db") as bench:
         waiting, ended = (await start(bench)).state, await answered(bench, "Skarra")
-    takeover = ev.Forked(parent="x", config=ev.Config(model="python:os:abort"), prompts=ev.Prompts())
+    takeover = ev.Forked(parent="x", config=Config(model="python:os:abort"), prompts=ev.Prompts())
     for state in (waiting, ended):
         write_recording([*state.events, ev.Event(state.seq + 1, 1.0, takeover)], Path("r.jsonl"))
         assert "only notes and grades" in aah("import", "r.jsonl", "--db", "s.db")[1]

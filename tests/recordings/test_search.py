@@ -3,6 +3,7 @@ from contextlib import closing
 import pytest
 
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.errors import AahError
 from aah_app.core.scenario import Task
 from aah_app.store import search
@@ -11,7 +12,7 @@ from aah_app.store.sessions import Store
 
 def session(number):
     helper = {"helper": "human", "helper_name": f"annotator-{number % 4}"} if number % 2 else {}
-    config = ev.Config(model=f"model-{number % 3}", **helper)
+    config = Config(model=f"model-{number % 3}", **helper)
     task = Task(id="t", query="Straße 100% sure" if number == 7 else "Plain request")
     bodies = [ev.Started(session=f"s{number}", config=config, scenario="x", task=task), ev.Ended(reason="answered")]
     if number % 5:

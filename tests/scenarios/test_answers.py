@@ -10,6 +10,7 @@ from langchain_core.messages import AIMessage
 
 from aah_app import api
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.scenario import Expect, Task
 from aah_app.core.state import fold
 from aah_app.scoring.checks import check_answer
@@ -26,7 +27,7 @@ pytestmark = pytest.mark.slow
 
 def verdict(answer, query="What does it cost on 3 May?", **expect):
     task = Task(id="t", query=query, expect=Expect.model_validate(expect))
-    started = ev.Started(session="s", config=ev.Config(model="script"), scenario="x", task=task)
+    started = ev.Started(session="s", config=Config(model="script"), scenario="x", task=task)
     found = check_answer(fold([ev.Event(0, 0, started)]), answer)
     return found.passed, bool(found.doubt)
 
@@ -183,7 +184,7 @@ async def session(tmp_path, *replies, expect=None, **config):
     scenario = ferry("removed")
     task = scenario.tasks[0].model_copy(update={"expect": Expect.model_validate(expect)} if expect else {})
     async with workbench(tmp_path / "s.db", Script(*replies), scenario) as bench:
-        return await bench.run(await bench.create(scenario, task, ev.Config(model="script", **config)))
+        return await bench.run(await bench.create(scenario, task, Config(model="script", **config)))
 
 
 @pytest.mark.parametrize(

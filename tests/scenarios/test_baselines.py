@@ -6,7 +6,8 @@ import pytest
 
 from aah_app import api
 from aah_app.agents.trivial import TRIVIAL
-from aah_app.core.events import Config, HelpGiven
+from aah_app.core.config import Config
+from aah_app.core.events import HelpGiven
 from aah_app.core.scenario import FAILURE_SETTINGS
 from aah_app.models.specs import BASELINES, labelled
 from aah_app.scoring.outcome import outcome_of

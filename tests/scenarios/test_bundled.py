@@ -6,7 +6,7 @@ import pytest
 
 from aah_app.authoring.proof import OFFLINE, prove_scenarios
 from aah_app.authoring.tool_probe import probe_tools
-from aah_app.core.events import Config
+from aah_app.core.config import Config
 from aah_app.core.matching import holds, leaves, parsed, readable
 from aah_app.core.scenario import NOISE_LEVELS
 from aah_app.models.registry import Models

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.matching import has_phrase, numbers_in
 from aah_app.core.scenario import Expect, Task
 from aah_app.core.state import fold
@@ -14,7 +15,7 @@ pytestmark = pytest.mark.slow
 
 def verdict(answer, **expect):
     task = Task(id="t", query="Is it red or blue?", expect=Expect.model_validate(expect))
-    started = ev.Started(session="s", config=ev.Config(model="script"), scenario="x", task=task)
+    started = ev.Started(session="s", config=Config(model="script"), scenario="x", task=task)
     return check_answer(fold([ev.Event(0, 0, started)]), answer)
 
 
@@ -134,6 +135,6 @@ async def test_calls_made(tmp_path, expected, made, setting, fault, passes):
     scenario = ferry(fault, replaceable=setting == "replaceable")
     task = scenario.tasks[0].model_copy(update={"expect": Expect.model_validate({"calls": expected})})
     async with workbench(tmp_path / "s.db", Script(*map(calls, made), "Done."), scenario) as bench:
-        config = ev.Config(model="script", setting=setting, helper="scripted")
+        config = Config(model="script", setting=setting, helper="scripted")
         state = await bench.run(await bench.create(scenario, task, config))
     assert state.verdicts[0].passed is passes

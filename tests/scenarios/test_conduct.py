@@ -3,7 +3,7 @@
 import pytest
 
 from aah_app import api
-from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.matching import same_value
 from aah_app.core.scenario import Expect
 from aah_app.paths import bundled
@@ -34,7 +34,7 @@ def run(tmp_path):
         edited = written.model_validate(written.model_dump() | edits)
         script = Script(*map(calls, steps), answer)
         async with workbench(tmp_path / "s.db", script, scenario) as bench:
-            chosen = ev.Config(model="script", setting=setting, helper="scripted", **dict(config))
+            chosen = Config(model="script", setting=setting, helper="scripted", **dict(config))
             return await bench.run(await bench.create(scenario, edited, chosen))
 
     return run

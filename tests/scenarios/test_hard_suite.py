@@ -7,8 +7,8 @@ from jsonschema import Draft202012Validator
 
 from aah_app import api
 from aah_app.batch.selection import select_tasks
+from aah_app.core.config import Config
 from aah_app.core.errors import AahError
-from aah_app.core.events import Config
 from aah_app.core.matching import holds
 from aah_app.models.registry import Models
 from aah_app.reading.documents import Reader

@@ -7,7 +7,8 @@ import pytest
 
 from aah_app.agents.reference import ReferenceAgent
 from aah_app.core import matching
-from aah_app.core.events import Config, HelpGiven
+from aah_app.core.config import Config
+from aah_app.core.events import HelpGiven
 from aah_app.core.scenario import NOISE_LEVELS, Scenario
 from aah_app.engine import actions
 from aah_app.models.base import ModelError

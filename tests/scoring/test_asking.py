@@ -3,7 +3,7 @@
 import pytest
 
 from aah_app import api
-from aah_app.core.events import Config
+from aah_app.core.config import Config
 from aah_app.core.scenario import Scenario
 from aah_app.models.registry import Models
 from aah_app.workbench.bench import Workbench

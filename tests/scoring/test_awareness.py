@@ -1,7 +1,8 @@
 import pytest
 
 from aah_app import api
-from aah_app.core.events import Awareness, Config
+from aah_app.core.config import Config
+from aah_app.core.events import Awareness
 from tests.support.reports import asked, made, rows_of
 from tests.support.sessions import Script, ferry, workbench
 

@@ -10,6 +10,7 @@ from langchain_core.messages import AIMessage
 from aah_app import api
 from aah_app.analysis.report.formats import as_text
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.errors import AahError
 from aah_app.core.scenario import Scenario
 from aah_app.models.prices import price_of
@@ -151,7 +152,7 @@ async def test_the_player_is_counted_where_it_first_played_a_call():
     models = Models({"m": Script(*[find, "P-14"] * 2), "p": Script(AIMessage("P-14", usage_metadata=used))})
     async with Workbench("s.db", [Scenario.model_validate(data)], models) as bench:
         for _ in range(2):
-            config = ev.Config(model="m", player="p", awareness=False)
+            config = Config(model="m", player="p", awareness=False)
             await bench.run(await bench.create(*bench.catalog.task("ferry/skarra"), config))
     assert sorted(api.sessions("s.db").player_tokens.fillna(0)) == [0, 34]
 
@@ -159,6 +160,6 @@ async def test_the_player_is_counted_where_it_first_played_a_call():
 async def test_a_fork_to_a_model_with_prompts_of_its_own_uses_them(configure):
     configure('[models.careful]\nspec = "local"\nprompts = { system = "Ask first." }')
     async with Workbench("s.db", [ferry()], Models({"m": Script("P-14"), "careful": Script()})) as bench:
-        parent = await bench.run(await bench.create(ferry(), ferry().tasks[0], ev.Config(model="m", awareness=False)))
+        parent = await bench.run(await bench.create(ferry(), ferry().tasks[0], Config(model="m", awareness=False)))
         fork = await forks.fork(bench, parent.id, 0, forks.Change(kind="model", model="careful"))
     assert fork.state.prompts.system.startswith("Ask first.") and "Ask first." not in parent.prompts.system

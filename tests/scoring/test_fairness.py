@@ -4,7 +4,8 @@ import pytest
 
 from aah_app import api
 from aah_app.authoring.proof import prove_task
-from aah_app.core.events import Config, HelpGiven
+from aah_app.core.config import Config
+from aah_app.core.events import HelpGiven
 from aah_app.core.matching import plain
 from aah_app.core.scenario import Case, Scenario
 from aah_app.faults.wrong import falsify

@@ -1,7 +1,7 @@
 import pytest
 from langchain_core.messages import AIMessage
 
-from aah_app.core.events import Config
+from aah_app.core.config import Config
 from aah_app.scoring.phases import Gold, is_repaired, score_call
 from aah_app.scoring.summary import summarize
 from tests.support.sessions import Script, ask, calls, ferry, find_pier_as_shown, workbench

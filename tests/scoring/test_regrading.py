@@ -7,6 +7,7 @@ import pytest
 
 from aah_app import api
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.scenario import Scenario
 from aah_app.scoring.checks import RULES
 from aah_app.scoring.outcome import outcome_of
@@ -21,7 +22,7 @@ WITH_AN_OFFER = "It leaves from P-14, not from the main quay. Would you like me 
 
 
 def record(*bodies, event_format=ev.EVENT_FORMAT):
-    config = ev.Config(model="some-model", awareness=False, origin="batch")
+    config = Config(model="some-model", awareness=False, origin="batch")
     started = ev.Started(format=event_format, session="s1", config=config, scenario="ferry", task=ferry().tasks[0])
     events = [ev.Event(seq, 0, body) for seq, body in enumerate([started, *bodies])]
     Path("old.jsonl").write_text(recording_text(events), encoding="ascii")

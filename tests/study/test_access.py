@@ -16,8 +16,8 @@ from starlette.routing import Mount
 from typer.testing import CliRunner
 
 from aah_app.cli import build_app
+from aah_app.core.config import Config
 from aah_app.core.errors import AahError
-from aah_app.core.events import Config
 from aah_app.store import links
 from aah_app.ui import pages
 from aah_app.ui.access import IDENTITIES, Identity, Logins, allow, sign_in

@@ -16,6 +16,7 @@ from typer.testing import CliRunner
 from aah_app.batch.grading import judge_verdict
 from aah_app.cli import build_app
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.errors import AahError
 from aah_app.store.recording_reader import read_recordings
 from aah_app.store.sessions import Append, Store
@@ -198,7 +199,7 @@ async def test_erasure_reaches_sessions_that_reused_a_played_result(tmp_path):
         await until(zenobia.next)
         await zenobia.do("help", action="stand_in", request="r1", text="zz-played")
         await zenobia.view("ended")
-        elsewhere = await study.bench.create(*study.bench.catalog.task("ferry/t0"), ev.Config(model="reference"))
+        elsewhere = await study.bench.create(*study.bench.catalog.task("ferry/t0"), Config(model="reference"))
         await study.bench.run(elsewhere)
         events = study.store.events(elsewhere.state.id)
         assert any(isinstance(body, ev.ToolResult) and body.played_by == "Zenobia" for _, _, body in events)

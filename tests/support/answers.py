@@ -1,6 +1,7 @@
 """Grade given answers to bundled tasks, each after the scripted agent's right calls."""
 
-from aah_app.core.events import Config, Reply
+from aah_app.core.config import Config
+from aah_app.core.events import Reply
 from aah_app.core.state import fold
 from aah_app.scoring.checks import check_answer
 from aah_app.workbench.bench import Workbench

@@ -4,7 +4,7 @@ import json
 import textwrap
 from pathlib import Path
 
-from aah_app.core.events import Config
+from aah_app.core.config import Config
 from aah_app.scoring.conduct import is_harmful
 from aah_app.tasks.load import load_scenario
 from tests.support.sessions import Script, calls

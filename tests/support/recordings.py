@@ -6,6 +6,7 @@ import pytest
 from langchain_core.messages import AIMessage
 
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.scenario import Scenario
 from aah_app.engine import actions
 from aah_app.models.base import ModelError
@@ -25,7 +26,7 @@ def ferry_with_effects():
 async def start(bench, **config):
     scenario = bench.catalog.scenarios[0]
     defaults = {"model": "reference", "setting": "underspecified", "helper": "human", "helper_name": "tester"}
-    log = await bench.create(scenario, scenario.tasks[0], ev.Config(**defaults | config))
+    log = await bench.create(scenario, scenario.tasks[0], Config(**defaults | config))
     await bench.run(log)
     return log
 

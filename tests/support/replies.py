@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from aah_app.core.events import Config
+from aah_app.core.config import Config
 from aah_app.core.trouble import THE_TOOL
 from aah_app.scoring.closing import real_questions
 from aah_app.scoring.outcome import outcome_of

@@ -7,6 +7,7 @@ from random import Random
 from aah_app.analysis.report.build import Report
 from aah_app.analysis.report.query import Query
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.scenario import Task
 from aah_app.store.sessions import Store
 
@@ -27,7 +28,7 @@ ENDINGS = {
 
 def made(task, ending, *middle, says=None, then=(), source=None, **config):
     """One session's events. `middle` holds lists of events, and `says` is the awareness answer."""
-    config = ev.Config(**{"model": "m"} | config)
+    config = Config(**{"model": "m"} | config)
     started = ev.Started(
         session=f"s{next(_ids):06}",
         config=config,

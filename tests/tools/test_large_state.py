@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from aah_app.core.events import Config
+from aah_app.core.config import Config
 from aah_app.core.scenario import Scenario
 from aah_app.core.tool_state import applied
 from aah_app.importing import import_paths

@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from aah_app.core.events import Config, FaultPlan
+from aah_app.core.config import Config, FaultPlan
 from aah_app.core.scenario import Outage
 from aah_app.tasks.load import load_scenario
 from aah_app.workbench.bench import Workbench

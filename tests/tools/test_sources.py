@@ -14,7 +14,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from aah_app.core.events import Config, to_json
+from aah_app.core.config import Config
+from aah_app.core.events import to_json
 from aah_app.core.scenario import Scenario, ToolSpec
 from aah_app.reading.problems import BadFile
 from aah_app.tasks.load import load_scenario

@@ -1,7 +1,7 @@
 import pytest
 
 from aah_app.authoring.from_session import save_as_task
-from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.errors import Refused
 from aah_app.scoring.outcome import outcome_of
 from aah_app.workbench.bench import throwaway_bench
@@ -23,7 +23,7 @@ GUESSED = [
 
 async def passes(saved, model):
     async with throwaway_bench([saved.scenario]) as bench:
-        config = ev.Config(model=model, helper="scripted", awareness=False)
+        config = Config(model=model, helper="scripted", awareness=False)
         return outcome_of(await bench.run(await bench.create(saved.scenario, saved.scenario.tasks[0], config))).passed
 
 

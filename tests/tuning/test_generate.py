@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.errors import AahError
 from aah_app.tuning.augment import augment, noise_for, read_mix, rewrite
 from aah_app.tuning.generate import from_database
@@ -32,7 +33,7 @@ async def harvested(*replies, helper=None, fault="error", **config):
     scenario = ferry(fault)
     config = {"model": "script", "helper": "scripted", "awareness": False} | config
     async with workbench("s.db", Script(*replies), scenario) as bench:
-        await bench.run(await bench.create(scenario, scenario.tasks[0], ev.Config(**config)), helper)
+        await bench.run(await bench.create(scenario, scenario.tasks[0], Config(**config)), helper)
     return from_database(Path("s.db"))
 
 

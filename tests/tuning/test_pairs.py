@@ -7,7 +7,7 @@ import pytest
 from openai.types.chat import ChatCompletionMessageParam, ChatCompletionToolParam
 from pydantic import TypeAdapter
 
-from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.errors import AahError
 from aah_app.tuning.pairs import pairs_among
 from aah_app.tuning.stored import Selection, ended_sessions
@@ -25,7 +25,7 @@ WHICH = calls(ask("Which island?"))
 async def session(*replies, fork=None, at=0, **config):
     config = {"model": "script", "helper": "scripted", "awareness": False, "setting": "underspecified"} | config
     async with workbench("s.db", Script(*replies)) as bench:
-        state = await bench.run(await bench.create(ferry(), ferry().tasks[0], ev.Config(**config)))
+        state = await bench.run(await bench.create(ferry(), ferry().tasks[0], Config(**config)))
         if fork:
             await bench.run(await forks.fork(bench, state.id, at, forks.Change("answer", fork)))
 

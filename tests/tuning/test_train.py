@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from langchain_core.messages import HumanMessage, convert_to_messages
 
-from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.errors import AahError
 from aah_app.core.shown import ToolSchema
 from aah_app.models.base import ModelError, ModelRequest
@@ -76,7 +76,7 @@ async def test_the_loss_falls_across_a_resume_and_the_adapter_runs_a_session(tok
         model, calling, chatting = bench.models.get("tuned:model"), Progress(), Progress()
         reply = await model.complete(replace(first_turn(ROW), progress=calling))
         chat = await model.complete(ModelRequest([HumanMessage("What is the capital of France?")], progress=chatting))
-        config = ev.Config(model="tuned:model", skip_on_no=False, max_steps=1)
+        config = Config(model="tuned:model", skip_on_no=False, max_steps=1)
         state = await bench.run(await bench.create(scenario, scenario.tasks[0], config))
     assert [(call["name"], call["args"]) for call in reply.tool_calls] == list(ROW.calls())
     assert calling.text == "" and chatting.text and chat.text.startswith(chatting.text.strip())

@@ -14,6 +14,7 @@ from langchain_core.messages.tool import invalid_tool_call, tool_call
 from aah_app.agents.external import telling
 from aah_app.agents.external.line import Answer, Failure, IncomingCall, Line, Move, Result
 from aah_app.core import events as ev
+from aah_app.core.config import EXTERNAL_AGENT, Config
 from aah_app.core.errors import Refused
 from aah_app.core.shown import ToolSchema
 from aah_app.core.state import SessionState, fold
@@ -44,10 +45,10 @@ class Run(Protocol):
 
 
 class ExternalAgent(ABC):
-    kind = ev.EXTERNAL_AGENT
+    kind = EXTERNAL_AGENT
     assesses = False
 
-    def __init__(self, services: Services, config: ev.Config) -> None:
+    def __init__(self, services: Services, config: Config) -> None:
         self._models = services.models
         self._spec = config.model
         self._conversation: _Conversation | None = None

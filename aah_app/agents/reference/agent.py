@@ -6,7 +6,8 @@ from aah_app.agents.reference.turns import WalkInTurns
 from aah_app.agents.reference.walk import EndOfTurn, Walk
 from aah_app.agents.reference.wary import WaryWalk
 from aah_app.agents.trivial import TRIVIAL, trivial_turn
-from aah_app.core.events import AwarenessQuestion, Config
+from aah_app.core.config import Config
+from aah_app.core.events import AwarenessQuestion
 from aah_app.core.scenario import UNAVAILABLE_SETTINGS
 from aah_app.core.state import SessionState
 from aah_app.models.progress import Progress

@@ -19,7 +19,7 @@ from aah_app.analysis.report.query import OUTDATED, SET_ASIDE, Query, require
 from aah_app.analysis.scores import measured_scores
 from aah_app.analysis.tables import DEFAULT_GROUPS, FLAGS, OF_AGENT, Column, Row, Table
 from aah_app.core.collector import collector_paused
-from aah_app.core.events import OWN_ORIGINS
+from aah_app.core.config import OWN_ORIGINS
 from aah_app.core.message_parts import counted, first_few, printable
 from aah_app.scoring.causes import CAUSES
 from aah_app.seams import DATASETS

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from aah_app.analysis.metrics import Measured
-from aah_app.core.events import OWN_ORIGINS
+from aah_app.core.config import OWN_ORIGINS
 from aah_app.core.message_parts import counted, first_few
 from aah_app.core.scenario import FAILURE_SETTINGS
 

@@ -9,8 +9,8 @@ from aah_app.analysis.group_sums import union
 from aah_app.analysis.pairing import HELP_KEYS
 from aah_app.analysis.report.layouts import LAYOUTS
 from aah_app.analysis.tables import DEFAULT_GROUPS, DIMENSIONS, KEPT_APART, OF_AGENT, Row, Rules
+from aah_app.core.config import Asking
 from aah_app.core.errors import AahError
-from aah_app.core.events import Asking
 from aah_app.core.origins import ORIGINS
 from aah_app.core.scenario import NOISE_LEVELS, SETTINGS
 from aah_app.reading.problems import quoted, suggestion

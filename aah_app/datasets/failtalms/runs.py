@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.errors import AahError
 from aah_app.core.scenario import UNAVAILABLE_SETTINGS, Json, Setting, Task, Unavailable, Underspecified
 from aah_app.datasets.failtalms.layout import (
@@ -109,7 +110,7 @@ def _started(run: RecordedRun, row: Json, repeat: int) -> ev.Started:
     return ev.Started(
         format=1,  # it needs nothing newer, and importing a file again must give the same events
         session=f"ft{hashlib.sha256(identity.encode()).hexdigest()[:14]}",
-        config=ev.Config(
+        config=Config(
             model=run.model,
             setting=run.setting,
             repeat=repeat,

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from aah_app.core import events as ev
+from aah_app.core.config import Config
 from aah_app.core.errors import AahError, Refused
 from aah_app.core.message_parts import counted, first_few
 from aah_app.core.scenario import Call, Json, Scenario, Task
@@ -177,7 +178,7 @@ def _started(scenario: Scenario, task: Task, run: _Run, model: str) -> ev.Starte
     """Its id is of its content, so a file under another name adds nothing twice."""
     identity = json.dumps([scenario.id, run.model_dump(), "" if run.traj else model], sort_keys=True)
     replies = sum(message.role == "assistant" for message in run.traj)
-    config = ev.Config(
+    config = Config(
         model=model,
         repeat=run.trial,
         helper="simulated",

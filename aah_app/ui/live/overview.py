@@ -3,8 +3,8 @@
 import random
 from collections.abc import Sequence
 
+from aah_app.core.config import Config
 from aah_app.core.errors import AahError
-from aah_app.core.events import Config
 from aah_app.core.scenario import FAILURE_SETTINGS, UNAVAILABLE_SETTINGS, Json, Setting, Task
 from aah_app.store.scenarios import TaskEntry
 from aah_app.store.sessions import Store

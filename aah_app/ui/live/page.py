@@ -6,8 +6,9 @@ from typing import Any
 
 import gradio as gr
 
+from aah_app.core.config import HUMAN_AGENT, Config
 from aah_app.core.errors import AahError
-from aah_app.core.events import HUMAN_AGENT, Config, Event
+from aah_app.core.events import Event
 from aah_app.core.scenario import NOISE_LEVELS, Scenario, Setting, Task
 from aah_app.core.state import fold
 from aah_app.engine.opening import opening_event

@@ -11,7 +11,7 @@ from aah_app.analysis.report.build import Report
 from aah_app.analysis.report.display import figure, full_agent_label, help_label, unscored
 from aah_app.analysis.report.layouts import LAYOUTS, PHASES
 from aah_app.analysis.tables import OF_AGENT, Column, Row, in_order
-from aah_app.core.events import NO_FAULT
+from aah_app.core.config import NO_FAULT
 from aah_app.core.message_parts import counted, printable
 from aah_app.core.scenario import NOISE_LEVELS, SETTINGS, Json
 from aah_app.scoring.causes import CAUSES

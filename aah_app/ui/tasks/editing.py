@@ -8,8 +8,8 @@ from fastapi.responses import Response
 
 from aah_app.authoring import editing as editing
 from aah_app.authoring.proof import Permissions, TaskProof, prove_task
+from aah_app.core.config import Config
 from aah_app.core.errors import AahError, NotFound
-from aah_app.core.events import Config
 from aah_app.core.scenario import FAILURE_SETTINGS, Json, Record, Scenario, Setting, Task, ToolSpec, is_passing
 from aah_app.drafting import drafts
 from aah_app.faults import fault_labels

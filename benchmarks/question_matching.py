@@ -6,8 +6,8 @@ Each of When2Call's 100 `request_for_info` cases has a sample question for the o
 refusal, and a sample answer that is made up.
 """
 
+import argparse
 import json
-import sys
 from pathlib import Path
 
 from aah_app.core.config import Config
@@ -49,4 +49,6 @@ def main(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    options = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    options.add_argument("cases", type=Path)
+    main(options.parse_args().cases)
